@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <deque>
 #include <memory>
+#include <new>
+#include <utility>
 #include <vector>
 
 #include <boost/intrusive/list.hpp>

@@ -81,7 +81,8 @@ Diagnostic unreadable(const std::filesystem::path& path, const absl::Status& sta
 }
 
 std::string render(const Diagnostic& diagnostic) {
-  constexpr std::array kSeverityNames = {"error", "warning", "trap", "limit"};
+  constexpr std::array kSeverityNames = {"error", "warning", "trap", "limit", "uncaught exception",
+                                         "failed"};
   const std::string_view line = diagnostic.excerpt;
   const std::size_t caret = std::min<std::size_t>(std::max(diagnostic.column, 1U) - 1, line.size());
 

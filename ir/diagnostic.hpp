@@ -10,7 +10,7 @@
 
 namespace jitcode {
 
-enum class Severity : std::uint8_t { error, warning, trap, limit };
+enum class Severity : std::uint8_t { error, warning, trap, limit, exception, failure };
 
 struct Diagnostic {
   Severity severity = Severity::error;

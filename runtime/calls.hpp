@@ -1,0 +1,30 @@
+// What a call does, up to the point where an engine has to push a frame.
+#pragma once
+
+#include <jitcode/runtime/cpu.hpp>
+
+namespace jitcode {
+
+// Where control goes after an op.
+struct Flow {
+  enum class To : std::uint8_t {
+    next,     // `value` is the op's result, if it has one
+    label,    // the op's own
+    offset,   // `value`, in this jitcode
+    callee,   // `value` is a jitcode's number; its arguments are in the Cpu
+    caller,   // `value` is returned
+    handler,  // `value` is raised
+    end,      // the Cpu has the fault
+  };
+
+  To to = To::next;
+  Word value = 0;
+};
+
+// Calls the function at `address` with `cpu.arguments`, for a result of kind `wanted`. A native
+// or a stub has run when this returns.
+Flow call_function(Cpu& cpu, Int address, Kind wanted);
+
+Int portal_of(Cpu& cpu, Int jitdriver);
+
+}  // namespace jitcode

@@ -1,0 +1,85 @@
+// The state that ops and natives act on, named as in RPython: one machine's heap, raw memory and
+// prebuilt objects, and the fault that ended its run.
+//
+// A failed check records the fault and gives a harmless value; the first fault wins. So an op is
+// written straight through, and its engine asks `has_stopped` once it is done.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <jitcode/heap/heap.hpp>
+#include <jitcode/heap/raw_memory.hpp>
+#include <jitcode/runtime/checker.hpp>
+#include <jitcode/runtime/program.hpp>
+#include <jitcode/runtime/trap.hpp>
+
+namespace jitcode {
+
+class Cpu : public Checker {
+ public:
+  Cpu(const Program& linked, HeapOptions options);
+  Cpu(const Cpu&) = delete;
+  Cpu& operator=(const Cpu&) = delete;
+  ~Cpu() = default;
+
+  // Puts the heap, raw memory and prebuilt objects back as they were. Prebuilt refs stay the same.
+  void reset();
+
+  // Makes the objects that `datum` needs. Stops if it is unknown.
+  Word evaluate(const Datum& datum) {
+    return datum.form == Datum::Form::word ? datum.bits : evaluate_object(datum);
+  }
+
+  [[nodiscard]] Ref prebuilt(std::size_t index) const { return prebuilt_[index]; }
+  [[nodiscard]] std::string_view name_of_prebuilt(Ref object) const;
+  [[nodiscard]] const Type& type_of(Ref object) const { return program.types[object.type()]; }
+
+  // NULL if it stops.
+  Ref allocate(const Type& type, Int length = 0) {
+    const Ref object = type.is_array() ? Ref() : heap.try_allocate(type.id(), type.bytes_for(0));
+    return object.is_null() ? allocate_slowly(type, length) : object;
+  }
+
+  // Charges for work in proportion to `bytes`, and says whether there was fuel for it.
+  bool work(std::size_t bytes);
+
+  [[nodiscard]] bool has_stopped() const { return fault.has_value(); }
+
+  [[gnu::cold]] void stop(Trap trap, std::string message, std::string note = {});
+  [[gnu::cold]] void stop_at_unknown(std::uint32_t number);
+  [[gnu::cold]] void stop_at_limit(Trap limit);
+
+  bool check_object(Ref ref) {
+    if (!ref.is_object()) [[unlikely]]
+      stop_at_non_object(ref);
+    return ref.is_object();
+  }
+
+  Heap heap;
+  const Program& program;
+  RawMemory raw;
+  std::optional<Fault> fault;
+  std::int64_t fuel = 0;
+  Ref native_exception;  // set by a native that raises
+
+  // The test whose `.given` stubs hold, and who is told of each call of a stub.
+  std::uint32_t test = kNone;
+  std::function<void(const Function&)> on_stub_call;
+
+  Arguments arguments;
+
+ private:
+  Ref allocate_slowly(const Type& type, Int length);
+  Word evaluate_object(const Datum& datum);
+  void fill(Ref object, const ObjectImage& image);
+  [[gnu::cold]] void stop_at_non_object(Ref ref);
+
+  std::vector<Ref> prebuilt_;
+  mutable absl::flat_hash_map<Word, std::string_view> prebuilt_names_;  // made when first needed
+};
+
+}  // namespace jitcode

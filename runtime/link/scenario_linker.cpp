@@ -1,0 +1,159 @@
+#include <jitcode/runtime/link/scenario_linker.hpp>
+
+#include <algorithm>
+
+#include <absl/container/flat_hash_set.h>
+#include <fmt/format.h>
+
+#include <jitcode/ir/spelling.hpp>
+#include <jitcode/ir/verifier.hpp>
+#include <jitcode/runtime/trap.hpp>
+
+namespace jitcode {
+namespace {
+
+using Form = Literal::Form;
+
+class ScenarioLinker {
+ public:
+  ScenarioLinker(const Linking& linking, const DeclaredTypes& types,
+                 const FunctionLinker& functions, ValueLinker& values)
+      : linking_(&linking),
+        program_(&linking.program),
+        types_(&types),
+        functions_(&functions),
+        values_(&values) {}
+
+  void link_stub(const StubDecl& declaration) {
+    captures_.clear();
+    check_call(declaration.call);
+    StubCase stub_case = {&declaration};
+    if (declaration.value) {
+      stub_case.value = values_->link(
+          *declaration.value, declaration.raises ? Kind::ref : Kind::void_, Datum::Form::fresh);
+    }
+    Stub& stub = program_->stubs[functions_->stub_named(declaration.call.name)];
+    (declaration.test ? stub.given[*declaration.test] : stub.cases).push_back(stub_case);
+  }
+
+  // The patterns are checked in the order they will be matched, since later ones can use the
+  // names that earlier ones capture.
+  LinkedTest link_test(const TestDecl& test) {
+    if (test.expects_diagnostic()) return {};
+    LinkedTest linked = link_call(test.call);
+    captures_.clear();
+    if (test.calls) {
+      for (const CallDecl& call : *test.calls) check_observed(call);
+    }
+    if (test.pattern) check_pattern(*test.pattern);
+    if (test.outcome == TestDecl::Outcome::traps) check_trap(test);
+    captures_.insert("result");
+    for (const HeapExpectation& expectation : test.heap) {
+      if (!captures_.contains(expectation.root))
+        values_->require(expectation.root, expectation.location);
+      check_pattern(expectation.pattern);
+    }
+    return linked;
+  }
+
+ private:
+  LinkedTest link_call(const CallDecl& call) {
+    LinkedTest linked = {.jitcode = require_jitcode(*linking_, call.name, call.location)};
+    if (!call.arguments) return linked;
+    const std::size_t errors_before = linking_->diagnostics.error_count();
+    Arity supplied;
+    for (const Literal& argument : *call.arguments) {
+      const Kind kind =
+          linked.arguments.emplace_back(values_->link(argument, Kind::void_, Datum::Form::fresh))
+              .kind;
+      if (kind != Kind::void_ && ++supplied[kind] > limits::kRegistersPerKind) {
+        linking_->error(argument.location, fmt::format("there are only {} {} registers to fill",
+                                                       limits::kRegistersPerKind, name_of(kind)));
+        return linked;
+      }
+    }
+    if (linked.jitcode != kNone && linking_->diagnostics.error_count() == errors_before) {
+      check_supplied(program_->bytecode.jitcodes[linked.jitcode], supplied, call.location);
+    }
+    return linked;
+  }
+
+  void check_supplied(const Jitcode& jitcode, const Arity& supplied, Location call) const {
+    constexpr PerKind<std::string_view> kExamples = {
+        {"such as 5", "such as null or \"text\"", "such as 2.5"}};
+    for (const Kind kind : kValueKinds) {
+      const std::uint16_t needed = jitcode.signature.needs[kind];
+      if (supplied[kind] >= needed) continue;
+      const Register reg = {kind, static_cast<std::uint16_t>(needed - 1)};
+      const Listing listing = decode(program_->bytecode, jitcode);
+      const std::string& file = program_->bytecode.sources[call.file].name;
+      linking_->error(
+          location_of(first_unset_read(listing, reg), reg),
+          explain_misfit(jitcode, supplied, Kind::void_),
+          fmt::format("set it first, or pass {} {}{} ({}) at {}:{}", needed, name_of(kind),
+                      needed == 1 ? "" : "s", kExamples[kind], file, call.line));
+      return;
+    }
+  }
+
+  void check_observed(const CallDecl& call) {
+    if (functions_->stub_named(call.name) == kNone && !linking_->diagnostics.is_full()) {
+      Spelling spelling(call.name);
+      for (const StubDecl& stub : linking_->declarations().stubs) spelling.consider(stub.call.name);
+      linking_->error(call.location,
+                      fmt::format("`{}` is no stub, so its calls are not seen", call.name),
+                      spelling.suggestion("declare it with `.stub`"));
+    }
+    check_call(call);
+  }
+
+  void check_call(const CallDecl& call) {
+    if (!call.arguments) return;
+    for (const Literal& pattern : *call.arguments) check_pattern(pattern);
+  }
+
+  void check_trap(const TestDecl& test) const {
+    if (std::ranges::find(kTrapNames, test.text) != kTrapNames.end()) return;
+    linking_->error(test.location, fmt::format("there is no trap `{}`", test.text),
+                    fmt::format("the traps are {}", fmt::join(kTrapNames, ", ")));
+  }
+
+  void check_pattern(const Literal& pattern) {
+    const bool is_typed =
+        !pattern.name.empty() && (pattern.form == Form::record ||
+                                  (pattern.form == Form::array && !scalar_named(pattern.name)));
+    const Type* const type = is_typed ? types_->require(pattern.name, pattern.location) : nullptr;
+    if (pattern.form == Form::name && !captures_.contains(pattern.name))
+      values_->require(pattern.name, pattern.location);
+    for (const Literal& member : pattern.items) {
+      if (linking_->diagnostics.is_full()) return;
+      if (type != nullptr && pattern.form == Form::record &&
+          program_->field_named(*type, member.field).field == nullptr) {
+        linking_->error(member.location,
+                        fmt::format("`{}` has no field `{}`", type->name, member.field),
+                        program_->suggest_field(*type, member.field, {}));
+      }
+      check_pattern(member);
+    }
+    if (!pattern.capture.empty()) captures_.insert(pattern.capture);
+  }
+
+  const Linking* linking_;
+  Program* program_;
+  const DeclaredTypes* types_;
+  const FunctionLinker* functions_;
+  ValueLinker* values_;
+  absl::flat_hash_set<std::string> captures_;
+};
+
+}  // namespace
+
+void link_scenario(const Linking& linking, const DeclaredTypes& types,
+                   const FunctionLinker& functions, ValueLinker& values) {
+  ScenarioLinker linker(linking, types, functions, values);
+  for (const StubDecl& stub : linking.declarations().stubs) linker.link_stub(stub);
+  for (const TestDecl& test : linking.declarations().tests)
+    linking.program.tests.push_back(linker.link_test(test));
+}
+
+}  // namespace jitcode
