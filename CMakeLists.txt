@@ -22,3 +22,7 @@ include(cmake/Layer.cmake)
 add_subdirectory(ir)
 
 add_subdirectory(heap)
+add_subdirectory(runtime)
+add_subdirectory(interp)
+add_subdirectory(tools)
+add_subdirectory(cli)

@@ -1,0 +1,72 @@
+#include <jitcode/cli/output.hpp>
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include <absl/cleanup/cleanup.h>
+#include <fmt/core.h>
+
+namespace jitcode::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+void write_to(std::FILE* file, std::string_view bytes, std::string_view name) {
+  if (file == nullptr || std::fwrite(bytes.data(), 1, bytes.size(), file) != bytes.size() ||
+      std::fflush(file) != 0) {
+    throw std::system_error(errno, std::generic_category(), fmt::format("cannot write {}", name));
+  }
+}
+
+void write_in_place(const fs::path& path, std::string_view bytes, std::string_view name) {
+  std::FILE* const file = std::fopen(path.c_str(), "wbe");
+  const absl::Cleanup close = [file] {
+    if (file != nullptr) std::ignore = std::fclose(file);
+  };
+  write_to(file, bytes, name);
+}
+
+}  // namespace
+
+void print_result(std::string_view text) { write_to(stdout, text, "the output"); }
+void print_message(std::string_view text) { write_to(stderr, text, "the output"); }
+
+void print_diagnostics(const Diagnostics& diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics.all()) print_message(render(diagnostic));
+  if (diagnostics.is_full())
+    print_message("note: there may be more errors; only the first are shown\n");
+}
+
+Exit refuse(std::string message, std::string note) {
+  // If even this cannot be written, the exit status is all that is left.
+  std::ignore = std::fputs(
+      render({.file = "jitcode", .message = std::move(message), .note = std::move(note)}).c_str(),
+      stderr);
+  return Exit::bad_input;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  if (path == "-") {
+    print_result(bytes);
+    return;
+  }
+  // A device or a pipe must not be replaced.
+  if (fs::exists(path) && !fs::is_regular_file(path)) {
+    write_in_place(path, bytes, path.native());
+    return;
+  }
+  const fs::path target = fs::weakly_canonical(path);
+  const fs::path draft = fmt::format("{}.{}.tmp", target.native(), ::getpid());
+  const absl::Cleanup discard = [&] {
+    std::error_code already_renamed;
+    fs::remove(draft, already_renamed);
+  };
+  write_in_place(draft, bytes, path.native());
+  fs::rename(draft, target);
+}
+
+}  // namespace jitcode::cli

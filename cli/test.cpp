@@ -1,0 +1,53 @@
+// `jitcode test`
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <jitcode/cli/input.hpp>
+#include <jitcode/cli/output.hpp>
+#include <jitcode/tools/test_runner.hpp>
+
+namespace jitcode::cli {
+namespace {
+
+void print_json(const TestCounts& counts, const Coverage* coverage) {
+  nlohmann::ordered_json summary = {{"passed", counts.passed}, {"failed", counts.failed}};
+  if (counts.skipped > 0) summary["skipped"] = counts.skipped;
+  if (coverage != nullptr) {
+    summary["covered"] = coverage->totals().covered;
+    summary["instructions"] = coverage->totals().instructions;
+  }
+  print_result(summary.dump() + '\n');
+}
+
+void print_summary(const TestCounts& counts, const Coverage* coverage) {
+  if (coverage != nullptr) print_result(coverage->report());
+  print_result(fmt::format("{} passed, {} failed{}\n", counts.passed, counts.failed,
+                           counts.skipped > 0 ? fmt::format(", {} skipped", counts.skipped) : ""));
+}
+
+}  // namespace
+
+Exit test(const Options& options) {
+  Coverage coverage;
+  TestOptions test_options = {.load = options.load,
+                              .machine = options.machine,
+                              .coverage = options.coverage ? &coverage : nullptr,
+                              .trace = options.trace};
+  test_options.machine.fuel = options.fuel.value_or(limits::kDefaultTestFuel);
+  if (options.engine) test_options.engines = {*options.engine};
+
+  TestRunner runner(test_options, options.json ? print_message : print_result);
+  for (const std::filesystem::path& file : expand_folders(options.paths, is_module))
+    runner.run(file);
+
+  const TestCounts& counts = runner.counts();
+  (options.json ? print_json : print_summary)(counts, test_options.coverage);
+  if (counts.passed + counts.failed + counts.skipped == 0) {
+    return refuse("there is no test to run",
+                  "add a line such as `.test main(1) == 2` to a .jit file");
+  }
+  if (counts.has_bad_input) return Exit::bad_input;
+  return counts.failed > 0 ? Exit::failure : Exit::success;
+}
+
+}  // namespace jitcode::cli

@@ -1,0 +1,105 @@
+// Bytecode to nodes. Hints go, and each catch_exception becomes the handler of the op before it.
+#include <algorithm>
+
+#include <jitcode/interp/lowering/routine.hpp>
+
+namespace jitcode {
+namespace {
+
+using Form = Operand::Form;
+
+class Translator {
+ public:
+  Translator(Cpu& cpu, std::uint32_t jitcode)
+      : cpu_(&cpu),
+        jitcode_(jitcode),
+        listing_(decode(cpu.program.bytecode, cpu.program.bytecode.jitcodes[jitcode])),
+        constant_(cpu.program.jitcodes[jitcode].constants.data()),
+        descr_(cpu.program.jitcodes[jitcode].descrs.data()) {}
+
+  Routine translate(const Arity& parameters) {
+    Routine routine = {.jitcode = jitcode_,
+                       .parameters = parameters,
+                       .exception = listing_.banks.position(kExceptionRegister)};
+    for (Variable variable = 0; variable < listing_.banks.size(); ++variable) {
+      const Register reg = listing_.banks.at(variable);
+      const bool is_parameter =
+          reg.index < Register::kTemporary && reg.index < parameters[reg.kind];
+      routine.add_variable(
+          {reg.kind, is_parameter ? parameters.start(reg.kind) + reg.index : kNone});
+    }
+
+    // Frames are not cleared, and this is the one register that may be read before it is set.
+    // Where it is not, the copy is dead and goes again.
+    routine.nodes.push_back(
+        make_copy({Input::Form::constant, Kind::ref}, routine.exception, {jitcode_, 0}));
+    for (std::uint32_t index = 0; index < listing_.instructions.size(); ++index) {
+      routine.nodes.push_back(translate_instruction(index));
+      routine.nodes.back().for_each_target([](std::uint32_t& target) { ++target; });
+    }
+    routine.rewrite([](Node& node, std::vector<Node>& out) {
+      if (!info(node.op).is_hint) out.push_back(std::move(node));
+    });
+    return routine;
+  }
+
+ private:
+  [[nodiscard]] Input input_for(Register reg) const {
+    return Input::of_variable(reg.kind, listing_.banks.position(reg));
+  }
+
+  Input next_constant() {
+    const Datum& datum = *constant_++;
+    if (datum.form == Datum::Form::unknown) return {Input::Form::unknown, datum.kind, datum.bits};
+    return {Input::Form::constant, datum.kind, cpu_->evaluate(datum)};
+  }
+
+  void add_operand(const Operand& operand, Node& node) {
+    switch (operand.form) {
+      case Form::reg: node.inputs.push_back(input_for(operand.reg())); break;
+      case Form::constant: node.inputs.push_back(next_constant()); break;
+      case Form::list: node.list_lengths.push_back(static_cast<std::uint8_t>(operand.index)); break;
+      case Form::label: node.target = listing_.target_of(operand); break;
+      case Form::descr:
+        if (node.descrs == nullptr) node.descrs = descr_;
+        ++descr_;
+        break;
+      case Form::cases: {
+        std::vector<SwitchTable::value_type> cases;
+        for (const Case& item : listing_.switches[operand.index])
+          cases.emplace_back(item.key, listing_.labels[item.label].target);
+        node.cases = {cases.begin(), cases.end()};
+      }
+    }
+  }
+
+  Node translate_instruction(std::uint32_t index) {
+    const Instruction& instruction = listing_.instructions[index];
+    const OpInfo& op = info(instruction.op);
+    Node node = {.op = instruction.op, .position = {jitcode_, instruction.offset}};
+    if (op.implicit_read) node.inputs.push_back(input_for(*op.implicit_read));
+    for (const Operand& operand : instruction.operands) add_operand(operand, node);
+    if (const std::optional<Register> written =
+            op.implicit_write ? op.implicit_write : instruction.result) {
+      node.result = listing_.banks.position(*written);
+    }
+    if (const std::uint32_t catcher = listing_.catcher_of(index); catcher != kNone) {
+      node.handler = listing_.target_of(listing_.instructions[catcher].operands[0]);
+    }
+    return node;
+  }
+
+  Cpu* cpu_;
+  std::uint32_t jitcode_;
+  Listing listing_;
+  const Datum* constant_;
+  const Descr* descr_;
+};
+
+}  // namespace
+
+Routine translate(Cpu& cpu, std::uint32_t jitcode, const Arity& parameters) {
+  return Translator(cpu, jitcode).translate(parameters);
+}
+
+}  // namespace jitcode

@@ -1,0 +1,69 @@
+#include <jitcode/interp/machine.hpp>
+
+#include <new>
+
+#include <jitcode/ir/verifier.hpp>
+
+namespace jitcode {
+
+Machine::Machine(std::shared_ptr<const Program> program, const MachineOptions& options)
+    : program_(std::move(program)),
+      fuel_(options.fuel),
+      cpu_(*program_, options.heap),
+      engine_(
+          (options.observer != nullptr ? kReferenceEngine : options.engine).make(cpu_, options)) {}
+
+void Machine::begin() {
+  cpu_.fault.reset();
+  cpu_.fuel = fuel_;
+  cpu_.test = kNone;
+  cpu_.arguments.clear();
+}
+
+Outcome Machine::call(std::uint32_t jitcode, std::span<const Value> arguments) {
+  begin();
+  for (const Value& argument : arguments) {
+    if (argument.kind == Kind::void_ ||
+        cpu_.arguments.arity()[argument.kind] == limits::kRegistersPerKind) {
+      cpu_.stop(Trap::call, "there is no register for this argument");
+      break;
+    }
+    cpu_.arguments.push(argument.kind, argument.bits);
+  }
+  return run(jitcode);
+}
+
+Outcome Machine::call_test(std::uint32_t test) {
+  begin();
+  cpu_.test = test;
+  const LinkedTest& linked = program_->tests[test];
+  for (const Datum& argument : linked.arguments)
+    cpu_.arguments.push(argument.kind, cpu_.evaluate(argument));
+  return run(linked.jitcode);
+}
+
+Outcome Machine::run(std::uint32_t jitcode) {
+  const Jitcode& entry = program_->bytecode.jitcodes[jitcode];
+  if (!cpu_.arguments.arity().covers(entry.signature.needs)) {
+    cpu_.stop(Trap::call, explain_misfit(entry, cpu_.arguments.arity(), Kind::void_));
+  }
+  if (const std::optional<Fault>& fault = cpu_.fault)
+    return {Outcome::Status::stopped, {}, *fault, {{jitcode, 0}}};
+  try {
+    const Flow flow = engine_->run(jitcode);
+    if (const std::optional<Fault>& fault = cpu_.fault)
+      return {Outcome::Status::stopped, {}, *fault, engine_->backtrace()};
+    if (flow.to == Flow::To::handler)
+      return {Outcome::Status::raised, {Kind::ref, flow.value}, {}, engine_->backtrace()};
+    const Kind kind = entry.signature.result.value_or(Kind::void_);
+    return {.value = {kind, kind == Kind::void_ ? 0 : flow.value}};
+  } catch (const std::bad_alloc&) {
+    // A collection may have been cut short, so nothing on the heap can be trusted.
+    cpu_.reset();
+    const Fault fault = {Trap::heap, "out of memory: the host has no more",
+                         "lower --max-heap or --max-depth"};
+    return {Outcome::Status::stopped, {}, fault, {{jitcode, 0}}};
+  }
+}
+
+}  // namespace jitcode

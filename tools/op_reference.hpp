@@ -1,0 +1,10 @@
+// The op table as Markdown, which is docs/ops.md.
+#pragma once
+
+#include <string>
+
+namespace jitcode {
+
+std::string op_reference();
+
+}  // namespace jitcode
