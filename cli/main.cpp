@@ -35,6 +35,7 @@ class CommandLine {
           print_result(op_reference());
           return Exit::success;
         });
+    app_.allow_extras();  // last, or the commands would inherit it
   }
 
   Exit execute(int argc, char** argv) {
@@ -46,17 +47,23 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return refuse(error.what(), advice(app_.remaining(true)));
     }
-    if (app_.get_subcommands().empty()) {
+    const CLI::App* const command =
+        app_.get_subcommands().empty() ? nullptr : app_.get_subcommands()[0];
+    // CLI11 would split `[1, 2]` and take `-inf` for an option, so arguments are what it leaves.
+    // Those after `--` it leaves with the program, not with the command.
+    std::vector<std::string> rest =
+        command != nullptr ? command->remaining() : std::vector<std::string>();
+    std::ranges::copy(app_.remaining(), std::back_inserter(rest));
+    for (const std::string& argument : rest) {
+      if (argument == "--") continue;
+      if (command == nullptr || !command->get_allow_extras() || argument.starts_with("--")) {
+        return refuse(fmt::format("`{}` was not expected", argument), advice({argument}));
+      }
+      options_.arguments.push_back(argument);
+    }
+    if (command == nullptr) {
       print_message(app_.help());
       return Exit::bad_input;
-    }
-    const CLI::App* const command = app_.get_subcommands()[0];
-    // CLI11 would split `[1, 2]` and take `-inf` for an option, so arguments are what it leaves.
-    for (const std::string& argument : command->remaining()) {
-      if (argument == "--") continue;
-      if (argument.starts_with("--"))
-        return refuse(fmt::format("there is no option `{}`", argument), advice({argument}));
-      options_.arguments.push_back(argument);
     }
     return commands_.at(command)(options_);
   }

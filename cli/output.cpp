@@ -2,9 +2,10 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <system_error>
 
 #include <absl/cleanup/cleanup.h>
@@ -36,9 +37,13 @@ void print_result(std::string_view text) { write_to(stdout, text, "the output");
 void print_message(std::string_view text) { write_to(stderr, text, "the output"); }
 
 void print_diagnostics(const Diagnostics& diagnostics) {
-  for (const Diagnostic& diagnostic : diagnostics.all()) print_message(render(diagnostic));
-  if (diagnostics.is_full())
-    print_message("note: there may be more errors; only the first are shown\n");
+  std::array<std::size_t, 2> counts = {};  // errors, and warnings
+  for (const Diagnostic& diagnostic : diagnostics.all()) {
+    if (++counts.at(diagnostic.severity == Severity::warning ? 1 : 0) <= limits::kErrorsShown)
+      print_message(render(diagnostic));
+  }
+  if (std::max(counts[0], counts[1]) > limits::kErrorsShown)
+    print_message("note: only the first of these are shown\n");
 }
 
 Exit refuse(std::string message, std::string note) {

@@ -30,7 +30,11 @@ struct HeapOptions {
 // Given a ref, returns where its object is now.
 using Forward = absl::FunctionRef<Ref(Ref)>;
 
-// Replaces each ref that the running code holds with what `Forward` gives for it.
+inline void forward_word(Forward forward, Word& ref) {
+  ref = to_word(forward(from_word<Ref>(ref)));
+}
+
+// Replaces each ref that the running code holds with what `Forward` gives for it, once.
 using ForwardRoots = absl::FunctionRef<void(Forward)>;
 
 class Heap;
@@ -45,6 +49,7 @@ class Root : public boost::intrusive::list_base_hook<
   ~Root() = default;
 
   [[nodiscard]] Ref get() const { return ref_; }
+  void set(Ref ref) { ref_ = ref; }
 
  private:
   friend class Heap;

@@ -17,6 +17,23 @@ struct EngineOptions {
   Observer* observer = nullptr;
 };
 
+// Remembers where the last exception was raised, which a `reraise` does not change.
+class RaiseOrigin {
+ public:
+  explicit RaiseOrigin(Heap& heap) : exception_(heap, Ref()) {}
+
+  void note(Ref exception, Position position, Op op) {
+    if (op != Op::reraise || exception != exception_.get()) position_ = position;
+    exception_.set(exception);
+  }
+
+  [[nodiscard]] Position position() const { return position_; }
+
+ private:
+  Root exception_;
+  Position position_;
+};
+
 class Engine {
  public:
   Engine() = default;
@@ -24,11 +41,15 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
-  // Runs a jitcode that `cpu.arguments` fit. The Flow goes to the caller, a handler or the end.
+  // Runs a jitcode that `cpu.arguments` fit, with no collection due. The Flow goes to the caller,
+  // a handler or the end.
   virtual Flow run(std::uint32_t jitcode) = 0;
 
   // After a run that did not return: its frames, innermost first.
   [[nodiscard]] virtual std::vector<Position> backtrace() const = 0;
+
+  // After a run that raised.
+  [[nodiscard]] virtual Position origin() const = 0;
 };
 
 struct EngineKind {

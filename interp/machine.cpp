@@ -47,14 +47,24 @@ Outcome Machine::run(std::uint32_t jitcode) {
   if (!cpu_.arguments.arity().covers(entry.signature.needs)) {
     cpu_.stop(Trap::call, explain_misfit(entry, cpu_.arguments.arity(), Kind::void_));
   }
-  if (const std::optional<Fault>& fault = cpu_.fault)
-    return {Outcome::Status::stopped, {}, *fault, {{jitcode, 0}}};
   try {
+    // An engine is ready to collect only right after an op that allocates.
+    Flow entering = {Flow::To::callee, jitcode};
+    if (cpu_.heap.collection_is_due() &&
+        !collect_after(cpu_, entering, Kind::void_, [](Forward /*forward*/) {})) {
+      cpu_.stop_at_limit(Trap::heap);
+    }
+    if (const std::optional<Fault>& fault = cpu_.fault)
+      return {Outcome::Status::stopped, {}, *fault, {{jitcode, 0}}};
     const Flow flow = engine_->run(jitcode);
     if (const std::optional<Fault>& fault = cpu_.fault)
       return {Outcome::Status::stopped, {}, *fault, engine_->backtrace()};
     if (flow.to == Flow::To::handler)
-      return {Outcome::Status::raised, {Kind::ref, flow.value}, {}, engine_->backtrace()};
+      return {Outcome::Status::raised,
+              {Kind::ref, flow.value},
+              {},
+              engine_->backtrace(),
+              engine_->origin()};
     const Kind kind = entry.signature.result.value_or(Kind::void_);
     return {.value = {kind, kind == Kind::void_ ? 0 : flow.value}};
   } catch (const std::bad_alloc&) {

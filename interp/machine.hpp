@@ -26,6 +26,7 @@ struct Outcome {
   Value value;  // the result or the exception; a ref is good until the next call, unless rooted
   Fault fault;
   std::vector<Position> backtrace;  // innermost first; empty if it returned
+  Position origin;                  // of an exception: where it was raised, before any `reraise`
 };
 
 class Machine {

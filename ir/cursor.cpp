@@ -21,20 +21,7 @@ constexpr CharacterSet set_of(std::string_view characters) {
 
 constexpr CharacterSet kWordCharacters =
     set_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.");
-constexpr CharacterSet kTermPunctuation = set_of("\n\t #,'\"`<>()[]{}\xC2\xE2\xE3\xEF");
-
-// What a browser, chat or word processor leaves between words: no-break, thin, zero-width and
-// wide spaces, and the byte order mark of a file that was appended to another.
-constexpr std::array<std::string_view, 13> kRareBlanks = {
-    "\t",     "\f",     "\v",     "\x1A",   "\u00A0", "\u2002", "\u2003",
-    "\u2007", "\u2009", "\u200B", "\u202F", "\u3000", "\uFEFF"};
-
-std::size_t rare_blank_size(std::string_view text) {
-  for (const std::string_view blank : kRareBlanks) {
-    if (text.starts_with(blank)) return blank.size();
-  }
-  return 0;
-}
+constexpr CharacterSet kTermPunctuation = set_of("\n #,'\"`<>()[]{}");
 
 }  // namespace
 
@@ -53,18 +40,6 @@ Cursor::Cursor(std::string_view text, Location start)
       line_start_(1 - static_cast<std::ptrdiff_t>(start.column)),
       file_(start.file),
       line_(start.line) {}
-
-void Cursor::skip_rare_blanks() {
-  while (peek() != '\n') {
-    if (peek() == '#') {
-      at_ = std::min(text_.find('\n', at_), text_.size());
-      return;
-    }
-    const std::size_t size = peek() == ' ' ? 1 : rare_blank_size(rest());
-    if (size == 0) return;
-    at_ += size;
-  }
-}
 
 void Cursor::skip_blanks_and_lines() {
   while (at_line_end() && !at_end()) next_line();
@@ -224,13 +199,8 @@ std::string_view Cursor::term() {
         if (depth == 0) return since(start);
         --depth;
         break;
-      case ' ':
-      case '#':
-      case ',':
-        if (depth == 0) return since(start);
-        break;
       default:
-        if (depth == 0 && rare_blank_size(rest()) > 0) return since(start);
+        if (depth == 0) return since(start);
     }
   }
 }

@@ -1,6 +1,7 @@
 // A position in text, with the lexical rules that ops and directives share.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -41,9 +42,7 @@ class Cursor {
   // Skips blanks and a comment, but no line end.
   void skip_blanks() {
     while (peek() == ' ') ++at_;
-    if (const auto next = static_cast<std::uint8_t>(peek()); next <= '#' || next >= 0x80) {
-      skip_rare_blanks();
-    }
+    if (peek() == '#') at_ = std::min(text_.find('\n', at_), text_.size());
   }
   void skip_blanks_and_lines();
   void next_line();
@@ -75,7 +74,6 @@ class Cursor {
   [[noreturn]] void fail_expecting(std::string_view what, std::string note = {}) const;
 
  private:
-  void skip_rare_blanks();
   void skip_quoted();
   char32_t escape(bool unicode);
 

@@ -180,8 +180,10 @@ void read_call_test(Cursor& cursor, TestDecl& test) {
 void read_test(Cursor& cursor, Declarations& declarations) {
   TestDecl test;
   test.location = next_location(cursor);
-  if (cursor.peek() == '"') test.title = cursor.quoted_bytes();
-  cursor.skip_blanks();
+  if (cursor.peek() == '"') {
+    test.title = cursor.quoted_bytes();
+    cursor.skip_blanks_and_lines();
+  }
   const std::size_t start = cursor.position();
   if (!read_diagnostic_test(cursor, test)) read_call_test(cursor, test);
   if (test.title.empty()) {

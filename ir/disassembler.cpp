@@ -28,7 +28,7 @@ std::string format_header(const JitcodeHead& head) {
     }
     header += fmt::format("({})", list);
   }
-  return header + (is_stub ? ":\n" : "\n");
+  return header + (is_stub ? ":" : head.is_named_by_file() ? " dump" : "") + '\n';
 }
 
 }  // namespace

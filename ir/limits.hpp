@@ -18,7 +18,8 @@ inline constexpr std::size_t kNesting = 200;
 inline constexpr std::size_t kIncludeDepth = 64;
 inline constexpr std::size_t kInheritanceDepth = 256;
 inline constexpr std::size_t kStructBytes = std::size_t{1} << 20;
-inline constexpr std::size_t kErrors = 20;
+inline constexpr std::size_t kErrors = 100;
+inline constexpr std::size_t kErrorsShown = 20;
 
 // Defaults for a run; each has an option.
 inline constexpr std::uint64_t kDefaultHeapBytes = std::uint64_t{1} << 30;

@@ -112,7 +112,11 @@ class Reader::File {
     head.origin = origin;
     head.name = read_jitcode_name(cursor_);
     if (cursor_.accept('(')) head.parameters = read_parameters(cursor_);
-    if (origin == JitcodeHead::Origin::stub) cursor_.expect(':');
+    if (origin == JitcodeHead::Origin::stub) {
+      cursor_.expect(':');
+    } else if (cursor_.accept_word("dump")) {
+      head.origin = JitcodeHead::Origin::file;
+    }
     open_listing(std::move(head), location);
     cursor_.expect_line_end();
   }
@@ -161,13 +165,11 @@ class Reader::File {
 
     std::error_code ignored;
     const std::string key = fs::canonical(path, ignored).string();
-    if (const auto seen = reader_->included_.find(key); seen != reader_->included_.end()) {
-      if (seen->second) {
-        throw SyntaxError{location, "this file includes itself", "take this line out"};
-      }
-      if (bare.is_named_by_file()) return;
+    if (reader_->being_read_.contains(key)) {
+      throw SyntaxError{location, "this file includes itself", "take this line out"};
     }
-    if (reader_->depth_ >= limits::kIncludeDepth) {
+    if (!reader_->included_.emplace(key, bare.name).second) return;
+    if (reader_->being_read_.size() >= limits::kIncludeDepth) {
       throw SyntaxError{
           location, fmt::format("includes nest more than {} deep", limits::kIncludeDepth), {}};
     }
@@ -178,9 +180,9 @@ class Reader::File {
           fmt::format("cannot read `{}`: {}", path.string(), std::string(bytes.status().message())),
           {}};
     }
-    reader_->included_[key] = true;
+    reader_->being_read_.insert(key);
     reader_->read(path, *std::move(bytes), std::move(bare));
-    reader_->included_[key] = false;
+    reader_->being_read_.erase(key);
   }
 
   Reader* reader_;
@@ -199,9 +201,7 @@ void Reader::read(const fs::path& path, std::string bytes, JitcodeHead bare) {
                         "give a dump or a .jit file, saved as UTF-8");
     return;
   }
-  ++depth_;
   File(*this, path, index, std::move(bare)).read();
-  --depth_;
 }
 
 bool Reader::read_if_bare(const fs::path& path, std::string bytes, JitcodeHead bare) {

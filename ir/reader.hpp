@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <jitcode/ir/diagnostic.hpp>
 #include <jitcode/ir/module.hpp>
@@ -41,8 +41,9 @@ class Reader {
   Module* module_;
   const ReadOptions* options_;
   Diagnostics* diagnostics_;
-  absl::flat_hash_map<std::string, bool> included_;  // by canonical path; true while being read
-  std::size_t depth_ = 0;
+  // By canonical path; and the name that its bare ops got.
+  absl::flat_hash_set<std::string> being_read_;
+  absl::flat_hash_set<std::pair<std::string, std::string>> included_;
   bool lacks_include_path_ = false;
 };
 

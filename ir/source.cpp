@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <system_error>
@@ -15,6 +16,45 @@
 #include <jitcode/ir/limits.hpp>
 
 namespace jitcode {
+namespace {
+
+// What an editor, browser or word processor leaves between words, and the byte order mark of a
+// file that was appended to another.
+constexpr std::array<std::string_view, 13> kOtherBlanks = {
+    "\t",     "\f",     "\v",     "\x1A",   "\u00A0", "\u2002", "\u2003",
+    "\u2007", "\u2009", "\u200B", "\u202F", "\u3000", "\uFEFF"};
+
+bool is_plain(std::string_view text) {
+  std::uint8_t unusual = 0;  // with no early exit, this loop is vectorised
+  for (const char byte : text)
+    unusual |= static_cast<signed char>(byte) < ' ' && byte != '\n' ? 1 : 0;
+  return unusual == 0;
+}
+
+std::string with_plain_blanks(std::string_view rest) {
+  std::string text;
+  for (char quote = 0; !rest.empty();) {
+    const auto* const blank = std::ranges::find_if(
+        kOtherBlanks, [&](std::string_view other) { return rest.starts_with(other); });
+    if (quote == 0 && blank != kOtherBlanks.end()) {
+      text += ' ';
+      rest.remove_prefix(blank->size());
+      continue;
+    }
+    const char first = rest.front();
+    const bool escapes = quote != 0 && first == '\\' && rest.size() > 1 && rest[1] != '\n';
+    if (first == '\n' || first == quote) {
+      quote = 0;
+    } else if (quote == 0 && (first == '"' || first == '\'' || first == '`')) {
+      quote = first;
+    }
+    text += rest.substr(0, escapes ? 2 : 1);
+    rest.remove_prefix(escapes ? 2 : 1);
+  }
+  return text;
+}
+
+}  // namespace
 
 std::uint32_t Sources::add(std::string name, std::string text) {
   files_.push_back({std::move(name), std::move(text)});
@@ -53,6 +93,7 @@ absl::StatusOr<std::string> read_file(const std::filesystem::path& path) {
 }
 
 std::string to_text(std::string bytes) {
+  if (is_plain(bytes)) return bytes;
   // PowerShell's `>` and Notepad's "Unicode" write UTF-16.
   const bool little_endian = bytes.starts_with("\xFF\xFE");
   if (little_endian || bytes.starts_with("\xFE\xFF")) {
@@ -65,10 +106,8 @@ std::string to_text(std::string bytes) {
     bytes = boost::locale::conv::utf_to_utf<char>(units);
   }
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  if (bytes.find('\r') != std::string::npos) {
-    absl::StrReplaceAll({{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}}, &bytes);
-  }
-  return bytes;
+  absl::StrReplaceAll({{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}}, &bytes);
+  return with_plain_blanks(bytes);
 }
 
 }  // namespace jitcode

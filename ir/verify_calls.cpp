@@ -23,10 +23,11 @@ void verify_calls(const Module& module, Diagnostics& diagnostics) {
   for (const Listing& listing : module.listings) {
     if (index.add(listing)) continue;
     const Location first = module.listings[index.find(listing.name)].location;
-    diagnostics.error(module.sources, listing.location,
-                      fmt::format("there are two jitcodes named `{}`", listing.name),
-                      fmt::format("the first is at {}:{}; rename one",
-                                  module.sources[first.file].name, first.line));
+    diagnostics.error(
+        module.sources, listing.location,
+        fmt::format("there are two jitcodes named `{}`", listing.name),
+        fmt::format("the first is at {}:{}; rename one, a dump with `.include ... as NAME`",
+                    module.sources[first.file].name, first.line));
   }
 
   const Overrides overrides(module);

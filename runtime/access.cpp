@@ -100,7 +100,7 @@ Place find_other_field(Cpu& cpu, Ref object, const FieldDescr& descr, Access acc
   if (descr.open_field != kNone && is_open(type)) return find_cell(cpu, object, descr, access);
   if (descr.declared_owner != nullptr && descr.owners.count == 0) {
     stop_at_bad_field(cpu, descr);
-  } else if (type.is_array()) {
+  } else if (type.is_array() || type.id() == kWeakrefType) {
     stop_at_wrong_type(cpu, object, "a struct");
   } else {
     stop_at_mismatch(cpu, type, descr);

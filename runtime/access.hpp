@@ -105,7 +105,7 @@ std::span<Char> characters(Cpu& cpu, Ref string) {
     return {reinterpret_cast<Char*>(string.at(kStringItemsOffset)),
             static_cast<std::size_t>(string.length(kStringItemsOffset))};
   }
-  stop_at_wrong_type(cpu, string, sizeof(Char) == 1 ? "a string" : "a unicode string");
+  stop_at_wrong_type(cpu, string, sizeof(Char) == 1 ? "a byte string" : "a unicode string");
   return {};
 }
 

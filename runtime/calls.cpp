@@ -18,6 +18,12 @@ const StubCase* first_match(Cpu& cpu, const std::vector<StubCase>& cases) {
   return nullptr;
 }
 
+const Stub* stub_in_force(const Cpu& cpu, const Function& function) {
+  if (function.stub == kNone) return nullptr;
+  const Stub& stub = cpu.program.stubs[function.stub];
+  return stub.is_in_every_test || stub.given.contains(cpu.test) ? &stub : nullptr;
+}
+
 const StubCase* find_case(Cpu& cpu, const Stub& stub) {
   const auto given = stub.given.find(cpu.test);
   const StubCase* const for_this_test =
@@ -68,7 +74,7 @@ void stop_at_undefined(Cpu& cpu, const Function& function, Kind wanted) {
   }
   constexpr std::array<std::string_view, 4> kOutcomes = {" returns 0", " returns null",
                                                          " returns 0.0", ""};
-  const bool is_stub = function.stub != kNone;
+  const bool is_stub = stub_in_force(cpu, function) != nullptr;
   cpu.stop(Trap::unbound,
            is_stub ? fmt::format("no stub matches {}", format_call(cpu, function))
                    : fmt::format("the result depends on `{}`, which is not defined", function.name),
@@ -78,9 +84,9 @@ void stop_at_undefined(Cpu& cpu, const Function& function, Kind wanted) {
 }
 
 Flow dispatch(Cpu& cpu, const Function& function, Kind wanted) {
-  if (function.stub != kNone) {
+  if (const Stub* const stub = stub_in_force(cpu, function)) {
     if (cpu.on_stub_call) cpu.on_stub_call(function);
-    if (const StubCase* const stub_case = find_case(cpu, cpu.program.stubs[function.stub])) {
+    if (const StubCase* const stub_case = find_case(cpu, *stub)) {
       return run_case(cpu, function, *stub_case, wanted);
     }
   }
@@ -109,6 +115,17 @@ Flow call_function(Cpu& cpu, Int address, Kind wanted) {
     cpu.stop(Trap::call, fmt::format("{} is not the address of a function", address));
   }
   return cpu.has_stopped() ? Flow{Flow::To::end} : flow;
+}
+
+bool collect_after(Cpu& cpu, Flow& flow, Kind result, ForwardRoots forward_frames) {
+  return cpu.heap.collect([&](Forward forward) {
+    if (flow.to == Flow::To::handler || (flow.to == Flow::To::next && result == Kind::ref))
+      forward_word(forward, flow.value);
+    if (flow.to == Flow::To::callee) {
+      for (Word& argument : cpu.arguments.refs()) forward_word(forward, argument);
+    }
+    forward_frames(forward);
+  });
 }
 
 Int portal_of(Cpu& cpu, Int jitdriver) {

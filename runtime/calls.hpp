@@ -27,4 +27,8 @@ Flow call_function(Cpu& cpu, Int address, Kind wanted);
 
 Int portal_of(Cpu& cpu, Int jitdriver);
 
+// Collects after an op whose result is of kind `result`. The refs that `flow` carries are roots,
+// beside those in the engine's frames. Returns false if the heap is over its limit.
+bool collect_after(Cpu& cpu, Flow& flow, Kind result, ForwardRoots forward_frames);
+
 }  // namespace jitcode

@@ -81,7 +81,11 @@ bool Matcher::fail_within(const std::string& step) {
 }
 
 Matcher::Mismatch Matcher::mismatch() const {
-  return {failed_pattern_->location, failed_path_, format_pattern(*failed_pattern_),
+  std::string expected = format_pattern(*failed_pattern_);
+  const bool is_identity =
+      failed_pattern_->form == Form::name && named(failed_pattern_->name).kind == Kind::ref;
+  if (is_identity) expected += ", that very object";
+  return {failed_pattern_->location, failed_path_, std::move(expected),
           complaint_.empty() ? format_value(*cpu_, failed_value_) : complaint_};
 }
 
@@ -175,10 +179,11 @@ bool Matcher::matches_item(const Literal& pattern, Ref array, Int index) {
 bool Matcher::matches(const CallDecl& call, const Arguments& arguments) {
   if (!call.arguments) return true;
   if (call.arguments->size() != arguments.arity().total()) return false;
-  std::size_t position = 0;
-  return std::ranges::all_of(*call.arguments, [&](const Literal& pattern) {
-    return matches(pattern, arguments[position++]);
-  });
+  for (std::size_t position = 0; position < call.arguments->size(); ++position) {
+    if (!matches((*call.arguments)[position], arguments[position]))
+      return fail_within(fmt::format("[{}]", position));
+  }
+  return true;
 }
 
 bool Matcher::holds(const HeapExpectation& expectation) {

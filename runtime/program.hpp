@@ -87,6 +87,7 @@ struct Function {
 };
 
 struct Stub {
+  bool is_in_every_test = false;  // and not only by a `.given`
   std::vector<StubCase> cases;
   absl::flat_hash_map<std::uint32_t, std::vector<StubCase>> given;  // by test; these come first
 };

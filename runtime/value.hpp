@@ -3,6 +3,7 @@
 
 #include <array>
 #include <concepts>
+#include <span>
 
 #include <jitcode/heap/object.hpp>
 #include <jitcode/heap/scalar.hpp>
@@ -58,6 +59,8 @@ class Arguments {
 
   [[nodiscard]] const Arity& arity() const { return arity_; }
   [[nodiscard]] Word at(Kind kind, std::size_t index) const { return words_[kind][index]; }
+
+  [[nodiscard]] std::span<Word> refs() { return {words_[Kind::ref].data(), arity_[Kind::ref]}; }
 
   // In the order of a call's lists: ints, refs, floats.
   [[nodiscard]] Value operator[](std::size_t position) const {

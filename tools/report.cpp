@@ -13,22 +13,30 @@ constexpr std::size_t kInnermostShown = 16;
 constexpr std::size_t kOutermostShown = 4;
 constexpr std::size_t kLongestOp = 110;
 
-std::string format_backtrace(const Bytecode& bytecode, Listings& listings,
-                             const std::vector<Position>& frames) {
-  std::string text = frames.empty() ? "" : "backtrace, innermost first:\n";
+std::string format_frame(const Bytecode& bytecode, Listings& listings, Position position) {
+  const Listing& listing = listings[position.jitcode];
+  const Instruction& instruction = listings.at(position);
+  std::string op = format_instruction(bytecode, listing, instruction);
+  if (op.size() > kLongestOp) op = op.substr(0, kLongestOp) + "...";
+  return printable(fmt::format("  {}@{} ({}:{})  {}", listing.name, position.offset,
+                               bytecode.sources[instruction.location.file].name,
+                               instruction.location.line, op)) +
+         '\n';
+}
+
+std::string format_backtrace(const Bytecode& bytecode, Listings& listings, const Outcome& outcome) {
+  const std::vector<Position>& frames = outcome.backtrace;
+  std::string text;
+  if (outcome.status == Outcome::Status::raised && outcome.origin != frames.front()) {
+    text = "first raised at:\n" + format_frame(bytecode, listings, outcome.origin);
+  }
+  if (!frames.empty()) text += "backtrace, innermost first:\n";
   for (std::size_t index = 0; index < frames.size(); ++index) {
     if (index == kInnermostShown && frames.size() > kInnermostShown + kOutermostShown + 1) {
       index = frames.size() - kOutermostShown;
       text += fmt::format("  ... {} more frames\n", index - kInnermostShown);
     }
-    const Listing& listing = listings[frames[index].jitcode];
-    const Instruction& instruction = listings.at(frames[index]);
-    std::string op = format_instruction(bytecode, listing, instruction);
-    if (op.size() > kLongestOp) op = op.substr(0, kLongestOp) + "...";
-    text += printable(fmt::format("  {}@{} ({}:{})  {}", listing.name, frames[index].offset,
-                                  bytecode.sources[instruction.location.file].name,
-                                  instruction.location.line, op)) +
-            '\n';
+    text += format_frame(bytecode, listings, frames[index]);
   }
   return text;
 }
@@ -63,7 +71,7 @@ std::string report(const Cpu& cpu, const Outcome& outcome) {
   if (severity == Severity::trap) message += fmt::format(" [{}]", name_of(fault.trap));
   return render(make_diagnostic(severity, bytecode.sources, location, std::move(message),
                                 fault.note)) +
-         format_backtrace(bytecode, listings, outcome.backtrace);
+         format_backtrace(bytecode, listings, outcome);
 }
 
 void require_known_result(Cpu& cpu, Outcome& outcome) {

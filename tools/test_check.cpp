@@ -65,7 +65,7 @@ class TestCheck {
     const std::string subject = fmt::format("call {}", calls_seen_);
     if (is_same_function && expected->arguments &&
         expected->arguments->size() == cpu_->arguments.arity().total()) {
-      fail_at_mismatch(fmt::format("{} to {}, argument", subject, function.name));
+      fail_at_mismatch(fmt::format("{} to {}, arguments", subject, function.name));
     } else {
       fail({expected != nullptr ? expected->location : test_->location, subject,
             expected != nullptr ? format_pattern(*expected) : "no more calls",
@@ -83,10 +83,10 @@ class TestCheck {
       std::string expected = test_->pattern ? format_pattern(*test_->pattern) : "returns";
       if (test_->outcome == Expected::raises) expected = "raises " + expected;
       if (test_->outcome == Expected::traps) expected = "traps " + test_->text;
-      fail({test_->location, "the outcome", std::move(expected), summarize(*cpu_, outcome),
+      fail({test_->location, "outcome", std::move(expected), summarize(*cpu_, outcome),
             outcome.status == Outcome::Status::returned ? "" : report(*cpu_, outcome)});
     } else if (test_->pattern && !matcher_.matches(*test_->pattern, outcome.value)) {
-      fail_at_mismatch(status == Outcome::Status::raised ? "the exception" : "the result");
+      fail_at_mismatch(status == Outcome::Status::raised ? "exception" : "result");
     }
   }
 

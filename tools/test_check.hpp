@@ -11,7 +11,7 @@ namespace jitcode {
 
 struct TestFailure {
   Location location;
-  std::string subject;  // what differs, such as "the result" or "call 2"
+  std::string subject;  // what differs, such as "result" or "call 2"
   std::string expected;
   std::string actual;
   std::string details;  // the report of a trap or exception that was not expected

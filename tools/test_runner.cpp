@@ -49,6 +49,8 @@ void TestRunner::run(const std::string& name, Loaded loaded) {
     std::ranges::copy_if(tests, std::back_inserter(loaded.tests), &TestDecl::expects_diagnostic);
     program = link(*std::move(loaded.bytecode), loaded.diagnostics);
   }
+  // A file with no tests is there to be included, and what it leaves unused is no news.
+  if (program && program->tests.empty()) return;
   check_diagnostics(name, loaded.tests, loaded.diagnostics);
   if (program) run_program(program);
 }
@@ -120,7 +122,7 @@ void TestRunner::run_program(const std::shared_ptr<const Program>& program) {
       if (!failure || std::exchange(has_failed, true)) continue;
       sink_(render(make_diagnostic(Severity::failure, bytecode.sources, failure->location,
                                    tests[test].title)) +
-            fmt::format("  {} differs, on the {} engine\n  expected: {}\n  actual:   {}\n",
+            fmt::format("  in: {}, on the {} engine\n  expected: {}\n  actual:   {}\n",
                         printable(failure->subject), names[machine], printable(failure->expected),
                         printable(failure->actual)) +
             failure->details + last_ops(program, test) + '\n');

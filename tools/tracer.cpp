@@ -13,6 +13,17 @@ namespace {
 constexpr std::size_t kDeepestIndent = 30;
 constexpr std::size_t kValueBudget = 4;
 
+// An int that is the address of a vtable or function is followed by its name.
+std::string format_operand_value(const Cpu& cpu, Value value) {
+  std::string text = format_value(cpu, value, kValueBudget);
+  if (value.kind != Kind::int_) return text;
+  if (const Type* const type = cpu.program.class_at(value.as<Int>()))
+    text += fmt::format("({})", type->name);
+  if (const Function* const function = cpu.program.function_at(value.as<Int>()))
+    text += fmt::format("({})", function->name);
+  return text;
+}
+
 }  // namespace
 
 void Tracer::on_op(const Cpu& cpu, const FrameView& frame) {
@@ -29,12 +40,12 @@ void Tracer::on_op(const Cpu& cpu, const FrameView& frame) {
       continue;
     const Register reg = shown.emplace_back(operand.reg());
     const Value value = {reg.kind, frame.registers[listing.banks.position(reg)]};
-    annotate(fmt::format("{}={}", format_register(reg), format_value(cpu, value, kValueBudget)));
+    annotate(fmt::format("{}={}", format_register(reg), format_operand_value(cpu, value)));
   }
 }
 
 void Tracer::on_result(const Cpu& cpu, Value result) {
-  if (!line_.empty()) annotate("=> " + format_value(cpu, result, kValueBudget));
+  if (!line_.empty()) annotate("=> " + format_operand_value(cpu, result));
 }
 
 void Tracer::on_catch(const Cpu& cpu, const FrameView& frame, Ref exception) {

@@ -22,7 +22,9 @@ BytecodeCursor BytecodeFrames::follow(Flow flow, const std::uint8_t* op, const s
   switch (flow.to) {
     case Flow::To::next: return resume(flow.value);
     case Flow::To::callee: return push(static_cast<std::uint32_t>(flow.value));
-    case Flow::To::handler: return unwind(from_word<Ref>(flow.value));
+    case Flow::To::handler:
+      origin_.note(from_word<Ref>(flow.value), {frame.jitcode, frame.op}, static_cast<Op>(*op));
+      return unwind(from_word<Ref>(flow.value));
     case Flow::To::caller:
       frames_.pop_back();
       return frames_.empty() ? finish(flow) : resume(flow.value);
@@ -105,16 +107,12 @@ BytecodeCursor BytecodeFrames::unwind(Ref exception) {
 }
 
 bool BytecodeFrames::collect(Flow& flow) {
-  const bool carries_ref = flow.to == Flow::To::handler ||
-                           (flow.to == Flow::To::next && result_kind(frames_.back()) == Kind::ref);
-  return cpu_->heap.collect([&](Forward forward) {
-    if (carries_ref) flow.value = to_word(forward(from_word<Ref>(flow.value)));
+  return collect_after(*cpu_, flow, result_kind(frames_.back()), [&](Forward forward) {
     for (const Frame& frame : frames_) {
       const Banks& banks = code_of(frame).banks;
       for (std::size_t position = banks.start(Kind::ref); position < banks.start(Kind::float_);
            ++position) {
-        Word& word = stack_[frame.base + position];
-        word = to_word(forward(from_word<Ref>(word)));
+        forward_word(forward, stack_[frame.base + position]);
       }
     }
   });

@@ -45,7 +45,8 @@ struct BytecodeCursor {
 
 class BytecodeFrames {
  public:
-  BytecodeFrames(Cpu& cpu, const EngineOptions& options) : cpu_(&cpu), options_(options) {}
+  BytecodeFrames(Cpu& cpu, const EngineOptions& options)
+      : cpu_(&cpu), options_(options), origin_(cpu.heap) {}
 
   // These give the cursor to go on with, which has no pc if the run is over.
   BytecodeCursor start(std::uint32_t jitcode);
@@ -56,6 +57,7 @@ class BytecodeFrames {
 
   [[nodiscard]] Flow outcome() const { return outcome_; }
   [[nodiscard]] std::vector<Position> backtrace() const;
+  [[nodiscard]] Position origin() const { return origin_.position(); }
   [[nodiscard]] FrameView view(const std::uint8_t* op) const;
 
  private:
@@ -85,6 +87,7 @@ class BytecodeFrames {
   std::vector<Frame> frames_;
   std::vector<Word> stack_;
   Flow outcome_;
+  RaiseOrigin origin_;
 };
 
 }  // namespace jitcode

@@ -19,6 +19,7 @@ class SwitchEngine final : public Engine {
   }
 
   [[nodiscard]] std::vector<Position> backtrace() const override { return frames_.backtrace(); }
+  [[nodiscard]] Position origin() const override { return frames_.origin(); }
 
  private:
   template <bool kIsObserved>

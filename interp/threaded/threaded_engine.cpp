@@ -24,7 +24,7 @@ constexpr std::size_t kEntryFrame = 1 + kHeaderSlots;
 class ThreadedEngine final : public Engine, public Thread {
  public:
   ThreadedEngine(Cpu& cpu, const EngineOptions& options)
-      : cpu_(&cpu), max_depth_(options.max_depth) {
+      : cpu_(&cpu), max_depth_(options.max_depth), origin_(cpu.heap) {
     entries.resize(cpu.program.functions.size());
     move_stack(2 * kMaxFrameSlots, nullptr);
   }
@@ -46,6 +46,8 @@ class ThreadedEngine final : public Engine, public Thread {
       positions.push_back(at.step->site->node.position);
     return positions;
   }
+
+  [[nodiscard]] Position origin() const override { return origin_.position(); }
 
   Resumption execute(Resumption at) {
     const Site& site = *at.step->site;
@@ -126,6 +128,8 @@ class ThreadedEngine final : public Engine, public Thread {
 
   // The frames stay until a handler is found, for the backtrace if there is none.
   Resumption unwind(Flow raised, Resumption from) {
+    origin_.note(from_word<Ref>(raised.value), from.step->site->node.position,
+                 from.step->site->node.op);
     for (Resumption at = from; is_jitcode(at); at = caller_of(at)) {
       const Site& site = *at.step->site;
       if (site.node.handler == kNone) continue;
@@ -136,14 +140,9 @@ class ThreadedEngine final : public Engine, public Thread {
   }
 
   bool collect(Flow& flow, Resumption from) {
-    const bool carries_ref =
-        flow.to == Flow::To::handler ||
-        (flow.to == Flow::To::next && info(from.step->site->node.op).result == Kind::ref);
-    return cpu_->heap.collect([&](Forward forward) {
-      if (carries_ref) flow.value = to_word(forward(from_word<Ref>(flow.value)));
+    return collect_after(*cpu_, flow, info(from.step->site->node.op).result, [&](Forward forward) {
       for (Resumption at = from; is_jitcode(at); at = caller_of(at)) {
-        for (const Slot root : at.step->site->roots)
-          at.frame[root] = to_word(forward(from_word<Ref>(at.frame[root])));
+        for (const Slot root : at.step->site->roots) forward_word(forward, at.frame[root]);
       }
     });
   }
@@ -173,6 +172,7 @@ class ThreadedEngine final : public Engine, public Thread {
   absl::flat_hash_map<std::pair<std::uint32_t, Word>, Code> lowered_;
   Flow outcome_;
   Resumption stopped_at_;
+  RaiseOrigin origin_;
 };
 
 // Where a direct call lands the first time, with the callee's frame already made.

@@ -7,12 +7,14 @@
 namespace jitcode {
 
 FunctionLinker::FunctionLinker(const Linking& linking) : linking_(&linking) {
-  const auto add_stub = [&](const std::string& name) {
-    if (stubs_.emplace(name, stubs_.size()).second) linking.program.stubs.emplace_back();
+  const auto add_stub = [&](const std::string& name, bool is_in_every_test) {
+    const auto [entry, is_new] = stubs_.emplace(name, stubs_.size());
+    if (is_new) linking.program.stubs.emplace_back();
+    linking.program.stubs[entry->second].is_in_every_test |= is_in_every_test;
   };
-  for (const StubDecl& stub : linking.declarations().stubs) add_stub(stub.call.name);
+  for (const StubDecl& stub : linking.declarations().stubs) add_stub(stub.call.name, !stub.test);
   for (const Jitcode& jitcode : linking.program.bytecode.jitcodes) {
-    if (jitcode.origin == JitcodeHead::Origin::stub) add_stub(jitcode.name);
+    if (jitcode.origin == JitcodeHead::Origin::stub) add_stub(jitcode.name, true);
   }
 }
 

@@ -12,13 +12,14 @@ namespace {
 
 using Form = Operand::Form;
 
-// Whether a site with no operand number could mean this one.
-bool wants_binding(const ModuleTables& tables, const Operand& operand, Role role) {
-  if (operand.form == Form::descr) return role != Role::call;
-  if (operand.form != Form::constant) return false;
-  const Literal::Form form = tables.constants[operand.index].form;
-  return form != Literal::Form::integer && form != Literal::Form::real &&
-         form != Literal::Form::null;
+// A site with no operand number means the operand that is most in need of a binding.
+enum class Need : std::uint8_t { cannot_be_bound, gives_its_value, is_descr, is_unknown };
+
+Need need_of(const ModuleTables& tables, const Operand& operand, Role role) {
+  if (operand.form == Form::descr && role != Role::call) return Need::is_descr;
+  if (operand.form != Form::constant) return Need::cannot_be_bound;
+  return tables.constants[operand.index].form == Literal::Form::unknown ? Need::is_unknown
+                                                                        : Need::gives_its_value;
 }
 
 class Surveyor {
@@ -61,6 +62,8 @@ class Surveyor {
       set_once((is_constant ? constant_bindings_ : descr_bindings_)[pooled], binding);
       return;
     }
+    // An included file may serve several dumps.
+    if (binding.location.file != 0) return;
     linking_->warning(binding.location, "no op has this operand, so the binding does nothing",
                       "copy the operand's text from the dump");
   }
@@ -76,17 +79,17 @@ class Surveyor {
     const Instruction& instruction = listing.instructions[index];
     std::vector<std::uint32_t> matches;
     std::string choices;
-    std::uint32_t number = 0;
+    std::uint32_t next = 0;
+    Need greatest = Need::gives_its_value;
     for_each_operand(instruction, [&](const Operand& operand, Parameter parameter) {
-      const bool is_constant = operand.form == Form::constant;
-      const bool is_wanted = wants_binding(*bytecode_, operand, parameter.role);
-      if (site.operand ? *site.operand == number && (is_constant || is_wanted) : is_wanted)
-        matches.push_back(number);
-      if (is_constant || is_wanted) {
-        choices += fmt::format("{}@{}.{} is {}", choices.empty() ? "" : "; ", site.offset, number,
-                               format_operand(*bytecode_, listing, operand));
-      }
-      ++number;
+      const std::uint32_t number = next++;
+      const Need need = need_of(*bytecode_, operand, parameter.role);
+      if (need == Need::cannot_be_bound) return;
+      choices += fmt::format("{}@{}.{} is {}", choices.empty() ? "" : "; ", site.offset, number,
+                             format_operand(*bytecode_, listing, operand));
+      if (site.operand.value_or(number) != number || need < greatest) return;
+      if (std::exchange(greatest, need) < need) matches.clear();
+      matches.push_back(number);
     });
     if (matches.size() == 1) {
       set_once(placed_[{site.offset, matches[0]}], binding);
@@ -196,8 +199,10 @@ std::uint32_t require_jitcode(const Linking& linking, const std::string& name, L
   Spelling spelling(name);
   linking.program.jitcode_index.for_each_name(
       [&](const std::string& known) { spelling.consider(known); });
-  linking.error(location, fmt::format("there is no jitcode `{}`", name),
-                spelling.suggestion("a dump with no header is named after its file"));
+  linking.error(
+      location, fmt::format("there is no jitcode `{}`", name),
+      spelling.suggestion(fmt::format(
+          "add a `.jitcode` or `.stub` of that name, or `.include ... as {}`", spell_name(name))));
   return kNone;
 }
 

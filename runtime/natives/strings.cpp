@@ -40,7 +40,7 @@ struct Strings {
   static Ref slice(Cpu& cpu, Ref string, Int start, Int stop) {
     if (start >= 0 && stop < start) return new_string<Char>(cpu, 0);
     return make_string<Char>(cpu,
-                             substring<Char>(cpu, string, start, start < 0 ? 0 : stop - start));
+                             substring<Char>(cpu, string, start, start < 0 ? 1 : stop - start));
   }
 
   static bool equal_nonnull(Cpu& cpu, Ref a, Ref b) {
@@ -115,7 +115,7 @@ struct Strings {
   // The part from `start` to `end`, which is cut to the string's length.
   static Text window(Cpu& cpu, Ref string, Int start, Int end) {
     end = std::min(end, std::ssize(characters<Char>(cpu, string)));
-    return start >= end ? Text() : substring<Char>(cpu, string, start, start < 0 ? 0 : end - start);
+    return start >= end ? Text() : substring<Char>(cpu, string, start, start < 0 ? 1 : end - start);
   }
 
   static Int find_char(Cpu& cpu, Ref string, Char character, Int start, Int end) {
@@ -177,11 +177,12 @@ struct Strings {
   }
 };
 
-// The name does not say which kind of string is joined; the first piece does.
+// The name does not say which kind of string is joined; the first item does, if there is one.
 Ref join(Cpu& cpu, Int count, Ref array) {
   const Type* const type = array_type(cpu, array);
   if (type == nullptr || !check_range(cpu, 0, count, type->length_of(array))) return {};
-  if (count > 0 && (!type->has_scalar_items() || type->fields[0].scalar != Scalar::ref)) {
+  const bool holds_refs = type->has_scalar_items() && type->fields[0].scalar == Scalar::ref;
+  if (count > 0 && !holds_refs) {
     stop_at_wrong_type(cpu, array, "an array of strings");
     return {};
   }
@@ -189,7 +190,8 @@ Ref join(Cpu& cpu, Int count, Ref array) {
                          static_cast<std::size_t>(count));
   if (count == 1) return pieces[0];
   if (!cpu.work(pieces.size_bytes())) return {};
-  const bool is_unicode = count > 0 && pieces[0].is_in({kUnicodeType, 1});
+  const bool is_unicode = holds_refs && type->length_of(array) > 0 &&
+                          load<Ref>(array.at(kArrayItemsOffset)).is_in({kUnicodeType, 1});
   return is_unicode ? Strings<char32_t>::join(cpu, pieces) : Strings<Byte>::join(cpu, pieces);
 }
 
@@ -271,6 +273,8 @@ constexpr std::array kOthers = {
     by_oopspec<string_to_unicode>("OS_STR2UNICODE", 2),
     by_name<to_decimal<Int>>("ll_int2dec", "Signed"),
     by_name<to_decimal<Word>>("ll_int2dec", "Unsigned"),
+    by_name<to_decimal<Int>>("ll_int2dec", "INT"),
+    by_name<to_decimal<Int>>("ll_str", "IntegerR_INT"),
     by_name<to_decimal<Int>>("ll_str", "IntegerR_Signed"),
     by_name<to_decimal<Word>>("ll_str", "IntegerR_Unsigned"),
     by_name<to_hex<Int>>("ll_int2hex", "Signed"),
