@@ -1,0 +1,209 @@
+// What must hold on every engine.
+#include <pthread.h>
+
+#include <bitset>
+#include <functional>
+#include <map>
+
+#include <fmt/core.h>
+
+#include <jitcode/runtime/inspect.hpp>
+#include <jitcode/tools/report.hpp>
+#include <jitcode/tools/test_check.hpp>
+
+#include "interp/random_program.hpp"
+#include "support/catch.hpp"
+#include "support/snippet.hpp"
+
+namespace jitcode::testing {
+namespace {
+
+// Too small for anything that recurses with the jitcode, or loses a tail call.
+class SmallStackThread {
+ public:
+  explicit SmallStackThread(std::function<void()> work) : work_(std::move(work)) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, std::size_t{512} * 1024);
+    const auto run = [](void* function) -> void* {
+      (*static_cast<std::function<void()>*>(function))();
+      return nullptr;
+    };
+    REQUIRE(pthread_create(&thread_, &attributes, run, &work_) == 0);
+    pthread_attr_destroy(&attributes);
+  }
+  SmallStackThread(const SmallStackThread&) = delete;
+  SmallStackThread& operator=(const SmallStackThread&) = delete;
+  ~SmallStackThread() { pthread_join(thread_, nullptr); }
+
+ private:
+  std::function<void()> work_;
+  pthread_t thread_{};
+};
+
+Outcome run_on_small_stack(const std::shared_ptr<const Program>& program,
+                           const MachineOptions& options, Int argument) {
+  Outcome outcome;
+  SmallStackThread([&] {  // NOLINT(bugprone-unused-raii): it is joined at once
+    Machine machine(program, options);
+    outcome = call_main(machine, argument);
+  });
+  return outcome;
+}
+
+MachineOptions on_each_engine() { return {.engine = GENERATE(from_range(kEngines))}; }
+
+// Each frame holds an object, and sums it after the frames below have returned.
+constexpr const char* kRecursion = R"(
+.jitcode main
+    new <SizeDescr object at 0x10> -> %r0
+    setfield_gc_i %r0, %i0, FieldDescr<Box.value>
+    int_copy $0 -> %i1
+    goto_if_not_int_gt %i0, $1, bottom
+    int_sub %i0, $1 -> %i0
+    inline_call_ir_i <JitCode 'main'>, I[%i0], R[] -> %i1
+bottom:
+    getfield_gc_i %r0, FieldDescr<Box.value> -> %i0
+    int_add %i0, %i1 -> %i0
+    int_return %i0
+)";
+
+constexpr const char* kLongList = R"(
+    ref_copy $<* None> -> %r0
+grow:
+    new <SizeDescr object at 0x10> -> %r1
+    setfield_gc_r %r1, %r0, FieldDescr<Link.next>
+    setfield_gc_i %r1, %i0, FieldDescr<Link.value>
+    ref_copy %r1 -> %r0
+    int_sub %i0, $1 -> %i0
+    goto_if_not_int_is_zero %i0, grow
+add:
+    getfield_gc_i %r0, FieldDescr<Link.value> -> %i1
+    int_add %i0, %i1 -> %i0
+    getfield_gc_r %r0, FieldDescr<Link.next> -> %r0
+    goto_if_not_ptr_iszero %r0, add
+    int_return %i0
+)";
+
+constexpr Int sum_up_to(Int last) { return last * (last + 1) / 2; }
+
+TEST_CASE("a recursion as deep as the limit uses no C++ stack") {
+  const MachineOptions options = on_each_engine();
+  const auto program = program_of(kRecursion);
+  CHECK(run_on_small_stack(program, options, limits::kDefaultDepth).value ==
+        Value::of(sum_up_to(limits::kDefaultDepth)));
+  const Outcome too_deep = run_on_small_stack(program, options, limits::kDefaultDepth + 1);
+  CHECK(too_deep.fault.trap == Trap::depth);
+  CHECK(too_deep.backtrace.size() == limits::kDefaultDepth);
+}
+
+TEST_CASE("a million live objects in a list use no C++ stack") {
+  MachineOptions options = on_each_engine();
+  const auto program = program_of(kLongList);
+  CHECK(run_on_small_stack(program, options, 1'000'000).value == Value::of(sum_up_to(1'000'000)));
+  options.heap.max_bytes = 8 << 20;
+  CHECK(run_on_small_stack(program, options, 1'000'000).fault.trap == Trap::heap);
+}
+
+TEST_CASE("every kind of endless loop runs out of fuel") {
+  MachineOptions options = on_each_engine();
+  options.fuel = 100'000;
+  const std::string loop = GENERATE("again:\ngoto again", "again:\ngoto there\nthere:\ngoto again",
+                                    "again:\ngoto_if_not $0, again\nvoid_return",
+                                    "again:\nswitch %i0, <SwitchDictDescr 1:again>\nvoid_return",
+                                    "new_with_vtable <SizeDescr object at 0x10> -> "
+                                    "%r0\nagain:\nraise %r0\ncatch_exception again\nunreachable",
+                                    "inline_call_r_v <JitCode 'main'>, R[]\nvoid_return",
+                                    "newstr $100000000 -> %r0\nvoid_return");
+  CAPTURE(loop);
+  const Outcome outcome = run_on_small_stack(program_of(loop), options, 1);
+  CHECK(outcome.status == Outcome::Status::stopped);
+  CHECK(outcome.fault.trap == Trap::fuel);
+}
+
+TEST_CASE("machines on two threads share a program") {
+  const auto program = program_of(kLongList);
+  std::array<Value, 2> results;
+  {
+    const auto work = [&](std::size_t index) {
+      Machine machine(program);
+      results.at(index) = call_main(machine, 100'000).value;
+    };
+    const SmallStackThread first([&] { work(0); });
+    const SmallStackThread second([&] { work(1); });
+  }
+  CHECK(results[0] == Value::of(sum_up_to(100'000)));
+  CHECK(results[1] == results[0]);
+}
+
+TEST_CASE("a call from C++ must supply what the jitcode reads") {
+  Machine machine(program_of(kLongList), on_each_engine());
+  CHECK(machine.call(0, {}).fault.trap == Trap::call);
+  CHECK(call_main(machine, 3).value == Value::of(Int{6}));
+}
+
+// The result, trap, backtrace and heap.
+std::string observe(Machine& machine, Int argument) {
+  const Outcome outcome = call_main(machine, argument);
+  std::string text = summarize(machine.cpu(), outcome);
+  for (const Position& frame : outcome.backtrace)
+    text += fmt::format(" {}@{}", frame.jitcode, frame.offset);
+  return text + '\n' + format_contents(machine.cpu(), machine.cpu().prebuilt(0));
+}
+
+TEST_CASE("random programs do the same on every engine and collector setting") {
+  const char* const wanted = std::getenv("JITCODE_RANDOM_PROGRAMS");
+  const unsigned count = wanted != nullptr ? static_cast<unsigned>(std::stoul(wanted)) : 500;
+  std::map<Outcome::Status, unsigned> endings;
+  for (unsigned seed = 0; seed < count; ++seed) {
+    CAPTURE(seed);
+    const auto program = program_of(random_program(seed));
+    const HeapOptions roomy = {.max_bytes = 1 << 24, .nursery_bytes = 1 << 16};
+    Machine reference(program, {.engine = kReferenceEngine, .heap = roomy});
+    Machine plain(program, {.heap = roomy});
+    Machine cramped(program, {.heap = {.max_bytes = 1 << 24, .nursery_bytes = 200}});
+    Machine stressed(
+        program, {.engine = kEngines.at(seed % kEngines.size()), .heap = {1 << 24, 1 << 16, true}});
+    for (const Int argument : {0, 1, -7}) {
+      const std::string expected = observe(reference, argument);
+      for (Machine* machine : {&plain, &cramped, &stressed})
+        REQUIRE(observe(*machine, argument) == expected);
+    }
+    ++endings[call_main(reference, 2).status];
+  }
+  CHECK(endings[Outcome::Status::returned] > count / 3);
+  CHECK(endings[Outcome::Status::raised] > 0);
+  CHECK(endings[Outcome::Status::stopped] > 0);
+}
+
+class OpRecorder final : public Observer {
+ public:
+  void on_op(const Cpu& cpu, const FrameView& frame) override {
+    const Jitcode& jitcode = cpu.program.bytecode.jitcodes[frame.position.jitcode];
+    seen.set(jitcode.code[frame.position.offset]);
+    // An observer is not told of -live-.
+    if (!jitcode.live_lists.empty()) seen.set(static_cast<std::size_t>(Op::live));
+  }
+
+  std::bitset<kOpCount> seen;
+};
+
+TEST_CASE("each op in the table is run by a test in interp/ops") {
+  OpRecorder recorder;
+  MachineOptions options = {.fuel = limits::kDefaultTestFuel};
+  options.observer = &recorder;
+  for (const auto& file : std::filesystem::directory_iterator(test_path("interp/ops"))) {
+    Machine machine(program_of(bytecode_of(load_file(file.path()))), options);
+    const std::vector<TestDecl>& tests = machine.program().bytecode.declarations.tests;
+    for (std::uint32_t test = 0; test < tests.size(); ++test) {
+      if (!tests[test].expects_diagnostic()) check_test(machine, test);
+    }
+  }
+  for (std::size_t number = 0; number < kOpCount; ++number) {
+    CAPTURE(info(static_cast<Op>(number)).name);
+    CHECK(recorder.seen[number]);
+  }
+}
+
+}  // namespace
+}  // namespace jitcode::testing
