@@ -61,6 +61,7 @@ Int run_jitcode(const Workload& workload, const EngineKind& engine) {
 
 Int run_luajit(const Workload& workload) {
   setenv("WORKLOADS", JITCODE_WORKLOADS, 1);  // so that the shell takes the path as it is
+  // NOLINTNEXTLINE(bugprone-command-processor)
   std::FILE* const output = popen(
       fmt::format(R"(luajit -joff "$WORKLOADS/{}.lua" {})", workload.name, workload.size).c_str(),
       "r");

@@ -73,8 +73,8 @@ class CommandLine {
 
   [[nodiscard]] std::string advice(const std::vector<std::string>& unknown) const {
     const bool has_command = !app_.get_subcommands().empty();
-    const std::string help = fmt::format(
-        "see `jitcode {}--help`", has_command ? app_.get_subcommands()[0]->get_name() + " " : "");
+    std::string help = fmt::format("see `jitcode {}--help`",
+                                   has_command ? app_.get_subcommands()[0]->get_name() + " " : "");
     if (unknown.empty()) return help;
     Spelling spelling(unknown[0]);
     if (has_command) {
@@ -138,6 +138,7 @@ class CommandLine {
 
   void add_machine_options(CLI::App& command) {
     std::vector<std::string> engines;
+    engines.reserve(kEngines.size());
     for (const EngineKind& engine : kEngines) engines.emplace_back(engine.name);
     const auto size = CLI::Validator(CLI::AsSizeValue(false)).description("");
     const auto positive = CLI::Validator(CLI::Range(1.0, 4e18)).description("");

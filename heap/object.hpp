@@ -59,6 +59,10 @@ inline constexpr std::uint32_t kArrayItemsOffset = kHeaderBytes + sizeof(Int);
 inline constexpr std::uint32_t kStringHashOffset = kHeaderBytes;
 inline constexpr std::uint32_t kStringItemsOffset = kArrayItemsOffset + sizeof(Int);
 
+constexpr std::size_t round_up_to_words(std::size_t bytes) {
+  return (bytes + sizeof(Word) - 1) / sizeof(Word) * sizeof(Word);
+}
+
 // One signed compare tells an object from all else that a ref can be:
 //   below 0               a tagged pointer
 //   0                     NULL

@@ -54,7 +54,7 @@ struct Type {
   // Of an object with `length` items; a struct has none.
   [[nodiscard]] std::size_t bytes_for(Int length) const {
     const std::size_t exact = size + (static_cast<std::size_t>(length) * item_size);
-    return exact < kSmallestObjectBytes ? kSmallestObjectBytes : (exact + 7) & ~std::size_t{7};
+    return exact < kSmallestObjectBytes ? kSmallestObjectBytes : round_up_to_words(exact);
   }
 
   [[nodiscard]] Int length_of(Ref object) const { return is_array() ? object.length(size) : 0; }

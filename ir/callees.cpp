@@ -63,7 +63,9 @@ std::string_view without_namesake_number(std::string_view file_name) {
 
 bool JitcodeIndex::add(const JitcodeHead& head) {
   const auto number = static_cast<std::uint32_t>(entries_.size());
-  entries_.push_back({head.signature, head.is_named_by_file()});
+  const bool is_numbered = without_namesake_number(head.name) != head.name;
+  entries_.push_back({head.signature, head.is_named_by_file(),
+                      is_numbered && head.origin == JitcodeHead::Origin::file});
   if (head.is_named_by_file()) {
     by_file_name_[dump_file_name(without_namesake_number(head.name))].push_back(number);
   }
@@ -81,6 +83,8 @@ std::vector<std::uint32_t> JitcodeIndex::candidates(const NamedCall& call) const
   if (call.is_residual || by_file_name_.empty()) return {};
   const auto namesakes = by_file_name_.find(dump_file_name(call.name));
   if (namesakes == by_file_name_.end()) return {};
+  if (namesakes->second.size() == 1 && entries_[namesakes->second[0]].has_unseen_namesake)
+    return {};
   std::vector<std::uint32_t> fitting;
   std::ranges::copy_if(namesakes->second, std::back_inserter(fitting), [&](std::uint32_t number) {
     return entries_[number].signature.fits(call.arguments, call.result);

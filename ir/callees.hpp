@@ -59,6 +59,7 @@ class JitcodeIndex {
   struct Entry {
     Signature signature;
     bool is_named_by_file;
+    bool has_unseen_namesake;  // it is `f.2`, and no folder was searched for `f`
   };
 
   std::vector<Entry> entries_;

@@ -76,7 +76,11 @@ void ListingReader::read_line(Cursor& cursor) {
       cursor.expect_line_end();
       return;
     }
-    if (!cursor.accept("-live-")) cursor.fail_expecting("an op, a label or a directive");
+    if (!cursor.accept("-live-")) {
+      cursor.fail_expecting(
+          "an op, a label or a directive",
+          "if the line above was wrapped, join it again; start a comment with `#`");
+    }
     name = "-live-";
   } else if (cursor.accept(':')) {
     define_label(name, mark);

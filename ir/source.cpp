@@ -31,14 +31,23 @@ bool is_plain(std::string_view text) {
   return unusual == 0;
 }
 
+// How much of `text` is a blank other than the space, or a terminal's colour code.
+std::size_t other_blank_size(std::string_view text) {
+  if (text.starts_with("\x1B[")) {
+    const std::size_t end = text.find_first_not_of("0123456789;", 2);
+    return end != std::string_view::npos && (text[end] == 'm' || text[end] == 'K') ? end + 1 : 0;
+  }
+  const auto* const blank = std::ranges::find_if(
+      kOtherBlanks, [&](std::string_view other) { return text.starts_with(other); });
+  return blank == kOtherBlanks.end() ? 0 : blank->size();
+}
+
 std::string with_plain_blanks(std::string_view rest) {
   std::string text;
   for (char quote = 0; !rest.empty();) {
-    const auto* const blank = std::ranges::find_if(
-        kOtherBlanks, [&](std::string_view other) { return rest.starts_with(other); });
-    if (quote == 0 && blank != kOtherBlanks.end()) {
-      text += ' ';
-      rest.remove_prefix(blank->size());
+    if (const std::size_t blank = quote == 0 ? other_blank_size(rest) : 0) {
+      if (!rest.starts_with("\x1B")) text += ' ';
+      rest.remove_prefix(blank);
       continue;
     }
     const char first = rest.front();

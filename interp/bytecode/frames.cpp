@@ -121,8 +121,8 @@ bool BytecodeFrames::collect(Flow& flow) {
 std::vector<Position> BytecodeFrames::backtrace() const {
   std::vector<Position> positions;
   positions.reserve(frames_.size());
-  for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame)
-    positions.push_back({frame->jitcode, frame->op});
+  for (const Frame& frame : frames_) positions.push_back({frame.jitcode, frame.op});
+  std::ranges::reverse(positions);
   return positions;
 }
 

@@ -76,16 +76,20 @@ template <Form kForm, auto kFunction, bool kIsBranch, bool kHasResult>
   return kHasResult ? run.give(flow.value) : Exit::next;
 }
 
-// Where the items of a form's array or string start.
+constexpr bool is_on_string(Action action) {
+  return action == Action::load_character || action == Action::store_character ||
+         action == Action::load_string_length;
+}
+
 constexpr std::uint32_t items_offset(Action action) {
-  return action >= Action::load_character ? kStringItemsOffset : kArrayItemsOffset;
+  return is_on_string(action) ? kStringItemsOffset : kArrayItemsOffset;
 }
 
 template <Form kForm>
 [[gnu::always_inline]] inline bool is_expected_array(const Run& run, Ref array) {
   constexpr TypeId kString = kForm.scalar == Scalar::u8 ? kStringType : kUnicodeType;
   return array.is_object() &&
-         array.type() == (kForm.action >= Action::load_character ? kString : run.step->types.first);
+         array.type() == (is_on_string(kForm.action) ? kString : run.step->types.first);
 }
 
 template <Form kForm, std::size_t kPosition>
@@ -126,6 +130,50 @@ template <Form kForm>
   if constexpr (kAction == Action::store_item || kAction == Action::store_character)
     return put<kForm, 2>(run, array, offset);
   return run.give(load_scalar(kForm.scalar, array.at(offset)));
+}
+
+template <Form kForm>
+[[gnu::always_inline]] inline Exit access_interior(Run& run) {
+  const Ref array = run.input<kForm, 0, Ref>();
+  const Int index = run.input<kForm, 1, Int>();
+  if (!array.is_in(run.step->types) || !is_index(index, array.length(kArrayItemsOffset)))
+      [[unlikely]]
+    return Exit::slow;
+  const auto stride = from_word<Stride>(run.step->constant);
+  const std::size_t offset = item_offset(index, stride.item_size) + stride.offset;
+  if constexpr (kForm.action == Action::store_interior) return put<kForm, 2>(run, array, offset);
+  return run.give(load_scalar(kForm.scalar, array.at(offset)));
+}
+
+// Only in a block with no type, which can hold no ref and is never read-only.
+template <Form kForm>
+[[gnu::always_inline]] inline Exit access_raw_item(Run& run) {
+  const RawAddress address(run.input<kForm, 0, Int>());
+  const Word index = run.input<kForm, 1>();
+  const RawMemory::Block* const block = run.cpu.raw.block_of(address);
+  if (block == nullptr || block->type != TypeId::none || index >= block->size) [[unlikely]]
+    return Exit::slow;
+  const std::size_t offset = address.offset() + (index * size_of(kForm.scalar));
+  if (offset + size_of(kForm.scalar) > block->size) [[unlikely]]
+    return Exit::slow;
+  if constexpr (kForm.action == Action::load_raw_item)
+    return run.give(load_scalar(kForm.scalar, block->bytes + offset));
+  store_scalar(kForm.scalar, block->bytes + offset, run.input<kForm, 2>());
+  return Exit::next;
+}
+
+// Only a short one, for which no fuel is worth charging.
+template <Form kForm>
+[[gnu::always_inline]] inline Exit allocate_array(Run& run) {
+  constexpr Word kShort = 512;
+  const Word length = run.input<kForm, 0>();
+  const std::size_t size = round_up_to_words(run.step->size() + (length * run.step->inputs[1]));
+  const Ref array =
+      (length | size) < kShort ? run.cpu.heap.try_allocate(run.step->types.first, size) : Ref();
+  if (array.is_null()) [[unlikely]]
+    return Exit::slow;
+  store(array.at(run.step->size() - sizeof(Int)), length);
+  return run.give(array);
 }
 
 template <Form kForm>
@@ -182,6 +230,12 @@ template <Form kForm>
     return object.is_null() ? Exit::slow : run.give(object);
   } else if constexpr (kAction == Action::load_field || kAction == Action::store_field) {
     return access_field<kForm>(run);
+  } else if constexpr (kAction == Action::allocate_array) {
+    return allocate_array<kForm>(run);
+  } else if constexpr (kAction == Action::load_interior || kAction == Action::store_interior) {
+    return access_interior<kForm>(run);
+  } else if constexpr (kAction == Action::load_raw_item || kAction == Action::store_raw_item) {
+    return access_raw_item<kForm>(run);
   } else if constexpr (kAction == Action::load_vtable) {
     return load_vtable<kForm>(run);
   } else if constexpr (kAction == Action::load_slot) {

@@ -104,12 +104,23 @@ void encode_descr(const Descr& descr, Step& step) {
   if (const auto* const field = std::get_if<FieldDescr>(&descr)) {
     step.types = field->owners;
     step.inputs[2] = static_cast<Slot>(field->offset);
+  } else if (const auto* const interior = std::get_if<InteriorDescr>(&descr)) {
+    step.types = interior->owners;
+    step.constant = to_word(Stride{interior->item_size, interior->offset});
   } else if (const auto* const array = std::get_if<ArrayDescr>(&descr)) {
     step.types = array->arrays;
   } else if (const auto* const size = std::get_if<SizeDescr>(&descr)) {
     step.types = size->type->family;
     step.inputs[2] = static_cast<Slot>(size->type->bytes_for(0));
   }
+}
+
+void encode_new_array(const Node& node, Step& step) {
+  const Type* const type =
+      node.op == Op::newstr ? nullptr : std::get<ArrayDescr>(*node.descrs).type;
+  step.types = type != nullptr ? type->family : TypeRange{kStringType, 1};
+  step.inputs[1] = static_cast<Slot>(type != nullptr ? type->item_size : 1);
+  step.inputs[2] = static_cast<Slot>(type != nullptr ? type->size : kStringItemsOffset);
 }
 
 void encode_jump_table(Site& site, Step& step) {
@@ -135,6 +146,8 @@ void encode(const Form& form, Site& site, Step& step, const Step& unlinked) {
     step.target = &unlinked;
     step.constant = call_shape(node.arguments(), info(node.op).result);
     step.inputs[2] = site.frame_size;
+  } else if (form.action == Action::allocate_array) {
+    encode_new_array(node, step);
   } else if (node.descrs != nullptr) {
     encode_descr(*node.descrs, step);
   }

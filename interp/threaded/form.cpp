@@ -30,30 +30,48 @@ std::optional<Form> call_form(Callee callee) {
   }
 }
 
+std::optional<Form> field_form(const Node& node, Role role) {
+  const Kind result = info(node.op).result;
+  const auto& field = std::get<FieldDescr>(*node.descrs);
+  if (field.offset > kLargestSize || node.inputs.size() != (result != Kind::void_ ? 1U : 2U))
+    return std::nullopt;
+  if (role == Role::field) {
+    return result != Kind::void_ ? load(Action::load_field, field.scalar)
+                                 : store(Action::store_field, field.scalar);
+  }
+  const bool reads_number = result == Kind::int_ || result == Kind::float_;
+  return field.is_slot && reads_number ? std::optional(load(Action::load_slot, field.scalar))
+                                       : std::nullopt;
+}
+
 // The ops with one descr are told apart by their operands, which covers all their spellings.
 std::optional<Form> access_form(const Node& node) {
   const OpInfo& op = info(node.op);
   const Role role = op.parameters().back().role;
   const bool has_result = op.result != Kind::void_;
-  const std::size_t values = node.inputs.size();
-  if (values + 1 != op.parameter_count) return std::nullopt;
+  if (node.inputs.size() + 1 != op.parameter_count) return std::nullopt;
   if (role == Role::size) {
     const bool is_small =
         std::get<SizeDescr>(*node.descrs).type->bytes_for(0) < Heap::kLargeObjectBytes;
     return is_small ? std::optional(form(Action::allocate)) : std::nullopt;
   }
-  if (role == Role::field || role == Role::raw_field) {
-    const auto& field = std::get<FieldDescr>(*node.descrs);
-    if (field.offset > kLargestSize || values != (has_result ? 1 : 2)) return std::nullopt;
-    if (role == Role::field)
-      return has_result ? load(Action::load_field, field.scalar)
-                        : store(Action::store_field, field.scalar);
-    if (field.is_slot && has_result && op.result != Kind::ref)
-      return load(Action::load_slot, field.scalar);
-  }
+  if (role == Role::field || role == Role::raw_field) return field_form(node, role);
   if (role == Role::array && op.parameters().back().kind != Kind::void_) {
     const Scalar item = std::get<ArrayDescr>(*node.descrs).scalar;
     return has_result ? load(Action::load_item, item) : store(Action::store_item, item);
+  }
+  if (role == Role::interior) {
+    const Scalar field = std::get<InteriorDescr>(*node.descrs).scalar;
+    return has_result ? load(Action::load_interior, field) : store(Action::store_interior, field);
+  }
+  if (node.op == Op::getarrayitem_raw_i || node.op == Op::setarrayitem_raw_i) {
+    const Scalar item = std::get<ArrayDescr>(*node.descrs).scalar;
+    if (kind_of(item) == Kind::int_)
+      return has_result ? load(Action::load_raw_item, item) : store(Action::store_raw_item, item);
+  }
+  if (node.op == Op::new_array || node.op == Op::new_array_clear) {
+    if (std::get<ArrayDescr>(*node.descrs).type->item_size <= kLargestSize)
+      return form(Action::allocate_array);
   }
   return node.op == Op::arraylen_gc ? std::optional(form(Action::load_length)) : std::nullopt;
 }
@@ -90,6 +108,7 @@ std::optional<Form> base_form(const Node& node) {
     case Op::switch_:
       return is_dense(node.cases) ? std::optional(form(Action::jump_by_table)) : std::nullopt;
     case Op::guard_class: return form(Action::load_vtable);
+    case Op::newstr: return form(Action::allocate_array);
     case Op::strlen: return form(Action::load_string_length, Scalar::u8);
     case Op::unicodelen: return form(Action::load_string_length, Scalar::u32);
     case Op::strgetitem: return form(Action::load_character, Scalar::u8);

@@ -21,6 +21,7 @@ enum class Action : std::uint8_t {
   call_computed,
   jump_by_table,
   allocate,
+  allocate_array,
   load_field,
   store_field,
   load_item,
@@ -31,6 +32,10 @@ enum class Action : std::uint8_t {
   load_string_length,
   load_vtable,
   load_slot,
+  load_interior,
+  store_interior,
+  load_raw_item,
+  store_raw_item,
 };
 
 struct Form {

@@ -38,7 +38,8 @@ constexpr Sequences kSequences = [] {
   }
   for (const Action action : {Action::floored_div, Action::floored_mod})
     add_with_constants(sequences, form(action), {1});
-  add_with_constants(sequences, form(Action::leave), {0});
+  for (const Action action : {Action::leave, Action::allocate_array})
+    add_with_constants(sequences, form(action), {0});
   for (const Action action :
        {Action::square_root, Action::call, Action::call_computed, Action::jump_by_table,
         Action::allocate, Action::load_length, Action::load_vtable}) {
@@ -49,10 +50,15 @@ constexpr Sequences kSequences = [] {
     add_with_constants(sequences, form(Action::load_field, scalar), {0});
     add_with_constants(sequences, form(Action::load_item, scalar), {0, 1});
     add_with_constants(sequences, form(Action::load_slot, scalar), {});
+    add_with_constants(sequences, form(Action::load_interior, scalar), {});
+    add_with_constants(sequences, form(Action::load_raw_item, scalar), {1});
   }
   for (const Scalar scalar : {Scalar::u8, Scalar::u16, Scalar::u32, Scalar::i64, Scalar::ref}) {
     add_with_constants(sequences, form(Action::store_field, scalar), {0, 1});
     add_with_constants(sequences, form(Action::store_item, scalar), {1, 2});
+    add_with_constants(sequences, form(Action::store_interior, scalar), {});
+    if (scalar != Scalar::ref)
+      add_with_constants(sequences, form(Action::store_raw_item, scalar), {1});
   }
   for (const Scalar scalar : {Scalar::u8, Scalar::u32}) {
     add_with_constants(sequences, form(Action::load_string_length, scalar), {});

@@ -36,7 +36,7 @@ struct Step {
   Handler handler = nullptr;
   Slot result = 0;
   // The slots of its inputs. A field's offset, an object's size and a call's frame size take the
-  // last, which those ops do not need.
+  // last, which those ops do not need; a new array's item size takes the one before it.
   std::array<Slot, 3> inputs{};
   Word constant = 0;  // in place of one input
   union {
@@ -49,12 +49,19 @@ struct Step {
   [[nodiscard]] Slot size() const { return inputs[2]; }
 };
 
+// Where a field is in the items of an array. A step keeps it in place of a constant.
+struct Stride {
+  std::uint32_t item_size;
+  std::uint32_t offset;
+};
+
 // It sits just below a frame's slots. These start with the arguments: ints, refs, floats.
 struct FrameHeader {
   const Step* call;
   Word* caller;
   Int depth_left;
 
+  // NOLINTNEXTLINE(readability-non-const-parameter)
   static FrameHeader& of(Word* frame) { return *(reinterpret_cast<FrameHeader*>(frame) - 1); }
 };
 

@@ -3,7 +3,7 @@
 
 // Clang guarantees a tail call. GCC makes one when it optimises, and the build says when that is;
 // otherwise handlers return to a loop.
-#if defined(__clang__)
+#ifdef __clang__
 #define JITCODE_TAIL [[clang::musttail]]
 #define JITCODE_HAS_TAIL_CALLS true
 #elif defined(JITCODE_SIBLING_CALLS) && !defined(__SANITIZE_ADDRESS__) && \

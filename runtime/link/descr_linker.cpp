@@ -44,6 +44,7 @@ class DescrLinker {
       program_->jitcodes[number].descrs.reserve(program_->bytecode.jitcodes[number].descrs.size());
     }
     std::vector<const Descr*> linked;
+    linked.reserve(sites.size());
     for (std::size_t index = 0; index < sites.size(); ++index) {
       linked.push_back(&program_->jitcodes[sites[index].jitcode].descrs.emplace_back(
           resolve(sites[index], subjects[index])));

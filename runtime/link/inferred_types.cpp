@@ -135,7 +135,7 @@ void InferredTypes::make_structs() {
   for (const OpenUse& field : fields_) has_field[leader(field.group)] = 1;
   const std::uint32_t rest = new_group();
   for (std::uint32_t group = 0; group < rest; ++group) {
-    if (has_struct[group] != has_field[group]) join(rest, group);
+    if (has_struct[group] != has_field[group]) join(group, rest);
   }
 
   std::map<std::uint32_t, std::pair<std::vector<Ticket>, std::vector<Ticket>>> groups;

@@ -140,7 +140,8 @@ struct Strings {
 
   // Where `pattern` first starts in the range, in linear time; -1 if nowhere.
   template <class Iterator>
-  static Int search(Iterator begin, Iterator end, Iterator pattern, Iterator pattern_end) {
+  static Int search(const Iterator& begin, const Iterator& end, const Iterator& pattern,
+                    const Iterator& pattern_end) {
     if (pattern == pattern_end) return 0;
     const Iterator found =
         boost::algorithm::knuth_morris_pratt_search(begin, end, pattern, pattern_end).first;

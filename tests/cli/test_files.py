@@ -86,6 +86,10 @@ class LibraryTest(CommandTest):
         self.assertIn('could be any of: f.3, f.4', self.run_main(CALL % 'f', status=2).stderr)
         self.assertEqual(self.run_main(CALL % 'f' + ".bind <JitCode 'f'> = f.4\n").stdout, '4\n')
 
+    def test_a_numbered_dump_is_not_taken_for_its_own_callee(self):
+        self.assertIn('not defined', self.refusal('run', self.write('f.2', CALL % 'f'), 0))
+        self.jitcode('run', self.write('f', CALL % 'f'), 0, status=3)
+
     def test_a_function_constant_is_not_taken_for_the_dump_of_that_name(self):
         self.write('lib/log', 'int_return $1\n')
         call = 'residual_call_r_i $<* fn log>, R[], <CallDescr() EF=5> -> %i0\nint_return %i0\n'

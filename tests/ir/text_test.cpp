@@ -101,7 +101,8 @@ TEST_CASE("a file reads the same however it was saved or pasted") {
       absl::StrReplaceAll(dump, {{"\n", " \t\n\n"}}), absl::StrReplaceAll(dump, {{"  ", "\t"}}),
       absl::StrReplaceAll(dump, {{" ", "\u00A0"}}), "\xEF\xBB\xBF" + dump,
       "```text\n" + dump + "```\n", dump.substr(3, dump.size() - 4), dump + "\x1A",
-      utf16(dump, true), utf16(dump, false), "# caf\xE9\n" + dump);
+      absl::StrReplaceAll(dump, {{"live", "\x1B[01;31m\x1B[Klive\x1B[m"}}), utf16(dump, true),
+      utf16(dump, false), "# caf\xE9\n" + dump);
   CHECK(disassemble(bytecode_of(saved)) == dump);
 }
 
@@ -191,7 +192,7 @@ TEST_CASE("an lltype's repr gives its item or members") {
         "i64");
   const LowLevelType entries =
       parse_low_level_type("<GcArray of entry { key: * GcStruct S { x, y }, flag: Bool } >");
-  REQUIRE(entries.members.size() == 2);
+  REQUIRE(std::size(entries.members) == 2);
   CHECK(entries.members[0].scalar == "ref");
   CHECK(entries.members[1].name == "flag");
 }

@@ -5,5 +5,4 @@
 #include <catch2/catch.hpp>
 #endif
 
-// NOLINTNEXTLINE(bugprone-exception-escape)
 int main(int argc, char** argv) { return Catch::Session().run(argc, argv); }
