@@ -27,6 +27,7 @@ struct Options {
 
   std::string entry;
   std::vector<std::string> arguments;
+  std::optional<std::uint32_t> at;
   std::filesystem::path output;
   bool coverage = false;
   bool json = false;

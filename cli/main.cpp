@@ -188,6 +188,16 @@ class CommandLine {
         .add_option("--entry", options_.entry,
                     "The jitcode to run (default: main, or the only one)")
         ->type_name("NAME");
+    command.add_option("--at", options_.at, "Start at this offset; give registers as %i3=5")
+        ->type_name("OFFSET");
+    command
+        .add_option_function<std::string>(
+            "--exception",
+            [this](const std::string& value) {
+              options_.arguments.push_back(fmt::format("{} {}", kPendingException, value));
+            },
+            "Start with this exception pending, such as 'Error {}'")
+        ->type_name("VALUE");
     add_machine_options(command);
   }
 

@@ -43,7 +43,7 @@ std::optional<CallDecl> read_call(Sources& sources, std::string entry,
   CallDecl call = {{0, 0, 0}, std::move(entry), std::vector<Literal>()};
   try {
     for (Cursor cursor(sources[file].text, {file, 1, 1}); !cursor.at_end(); cursor.next_line()) {
-      call.arguments->push_back(read_literal(cursor));
+      call.arguments->push_back(read_argument(cursor));
       if (!cursor.at_line_end())
         cursor.fail_expecting("the end of the argument", "quote a string twice: '\"some text\"'");
     }
@@ -76,6 +76,7 @@ Exit run(const Options& options) {
   std::optional<CallDecl> call =
       entry ? read_call(bytecode->sources, *std::move(entry), options.arguments) : std::nullopt;
   if (!call) return Exit::bad_input;
+  call->offset = options.at;
   const auto test = static_cast<std::uint32_t>(bytecode->declarations.tests.size());
   bytecode->declarations.tests.push_back({.call = *std::move(call)});
   const std::shared_ptr<const Program> program = link_input(*std::move(bytecode));

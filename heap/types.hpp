@@ -33,6 +33,9 @@ struct Type {
   std::string name;
   Shape shape = Shape::structure;
   Origin origin = Origin::declared;
+  // An array whose descr is never used on an item. While one is all zeros, it can become any type
+  // whose items are no larger.
+  bool may_be_retyped = false;
   TypeId base = TypeId::none;
   TypeRange family;  // itself and all that derive from it
 

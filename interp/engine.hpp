@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -43,7 +44,8 @@ class Engine {
 
   // Runs a jitcode that `cpu.arguments` fit, with no collection due. The Flow goes to the caller,
   // a handler or the end.
-  virtual Flow run(std::uint32_t jitcode) = 0;
+  // With a `start`, the arguments are as LinkedTest describes them.
+  virtual Flow run(std::uint32_t jitcode, std::optional<std::uint32_t> start) = 0;
 
   // After a run that did not return: its frames, innermost first.
   [[nodiscard]] virtual std::vector<Position> backtrace() const = 0;

@@ -39,12 +39,16 @@ Outcome Machine::call_test(std::uint32_t test) {
   const LinkedTest& linked = program_->tests[test];
   for (const Datum& argument : linked.arguments)
     cpu_.arguments.push(argument.kind, cpu_.evaluate(argument));
-  return run(linked.jitcode);
+  if (linked.is_uncaught && !cpu_.has_stopped()) {
+    const Position start = {linked.jitcode, linked.start.value_or(0)};
+    return {Outcome::Status::raised, {Kind::ref, cpu_.arguments.refs().back()}, {}, {start}, start};
+  }
+  return run(linked.jitcode, linked.start);
 }
 
-Outcome Machine::run(std::uint32_t jitcode) {
+Outcome Machine::run(std::uint32_t jitcode, std::optional<std::uint32_t> start) {
   const Jitcode& entry = program_->bytecode.jitcodes[jitcode];
-  if (!cpu_.arguments.arity().covers(entry.signature.needs)) {
+  if (!start && !cpu_.arguments.arity().covers(entry.signature.needs)) {
     cpu_.stop(Trap::call, explain_misfit(entry, cpu_.arguments.arity(), Kind::void_));
   }
   try {
@@ -56,7 +60,7 @@ Outcome Machine::run(std::uint32_t jitcode) {
     }
     if (const std::optional<Fault>& fault = cpu_.fault)
       return {Outcome::Status::stopped, {}, *fault, {{jitcode, 0}}};
-    const Flow flow = engine_->run(jitcode);
+    const Flow flow = engine_->run(jitcode, start);
     if (const std::optional<Fault>& fault = cpu_.fault)
       return {Outcome::Status::stopped, {}, *fault, engine_->backtrace()};
     if (flow.to == Flow::To::handler)

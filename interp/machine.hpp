@@ -47,7 +47,7 @@ class Machine {
 
  private:
   void begin();
-  Outcome run(std::uint32_t jitcode);
+  Outcome run(std::uint32_t jitcode, std::optional<std::uint32_t> start = {});
 
   std::shared_ptr<const Program> program_;
   std::int64_t fuel_;

@@ -17,6 +17,13 @@ std::optional<std::int64_t> jitdriver_of(const ModuleTables& tables,
   return number.form == Literal::Form::integer ? std::optional(number.integer) : std::nullopt;
 }
 
+std::string function_name(const Literal& constant) {
+  if (constant.form == Literal::Form::bytes) return {constant.text.begin(), constant.text.end()};
+  return constant.form == Literal::Form::function || constant.form == Literal::Form::name
+             ? constant.name
+             : "";
+}
+
 std::optional<NamedCall> named_call(const ModuleTables& tables, const Instruction& instruction) {
   const OpInfo& op = info(instruction.op);
   if (!op.calls) return std::nullopt;
@@ -27,17 +34,13 @@ std::optional<NamedCall> named_call(const ModuleTables& tables, const Instructio
     call.name = tables.descrs[instruction.operands[0].index].name;
     return call;
   }
-  if (!op.has(Role::call)) return std::nullopt;
-
-  // The function is the last operand before the lists.
-  call.operand = op.parameters()[1].role == Role::list ? 0 : 1;
+  call.operand = function_operand(instruction.op);
+  if (call.operand == kNone) return std::nullopt;
   const Operand& function = instruction.operands[call.operand];
   if (function.form != Operand::Form::constant) return std::nullopt;
   const Literal& constant = tables.constants[function.index];
-  if (constant.form != Literal::Form::function && constant.form != Literal::Form::name) {
-    return std::nullopt;
-  }
-  call.name = constant.name;
+  call.name = function_name(constant);
+  if (call.name.empty()) return std::nullopt;
   call.is_residual = true;
   return call;
 }
@@ -64,7 +67,8 @@ std::string_view without_namesake_number(std::string_view file_name) {
 bool JitcodeIndex::add(const JitcodeHead& head) {
   const auto number = static_cast<std::uint32_t>(entries_.size());
   const bool is_numbered = without_namesake_number(head.name) != head.name;
-  entries_.push_back({head.signature, head.is_named_by_file(),
+  entries_.push_back({std::string(without_namesake_number(head.name)), head.signature,
+                      head.is_named_by_file(),
                       is_numbered && head.origin == JitcodeHead::Origin::file});
   if (head.is_named_by_file()) {
     by_file_name_[dump_file_name(without_namesake_number(head.name))].push_back(number);
@@ -89,6 +93,11 @@ std::vector<std::uint32_t> JitcodeIndex::candidates(const NamedCall& call) const
   std::ranges::copy_if(namesakes->second, std::back_inserter(fitting), [&](std::uint32_t number) {
     return entries_[number].signature.fits(call.arguments, call.result);
   });
+  // A log gives whole names, where a file's is cut down.
+  const auto is_only_alike = [&](std::uint32_t number) {
+    return entries_[number].unnumbered_name != call.name;
+  };
+  if (!std::ranges::all_of(namesakes->second, is_only_alike)) std::erase_if(fitting, is_only_alike);
   return fitting;
 }
 

@@ -24,6 +24,9 @@ struct NamedCall {
   Kind result = Kind::void_;
 };
 
+// Of `$<* fn f>`, `$f` or, in RPython's tests, `$'f'`; otherwise empty.
+std::string function_name(const Literal& constant);
+
 std::optional<NamedCall> named_call(const ModuleTables& tables, const Instruction& instruction);
 
 // The jitdriver whose portal a recursive_call enters or a jit_merge_point marks.
@@ -57,6 +60,7 @@ class JitcodeIndex {
 
  private:
   struct Entry {
+    std::string unnumbered_name;
     Signature signature;
     bool is_named_by_file;
     bool has_unseen_namesake;  // it is `f.2`, and no folder was searched for `f`

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <jitcode/ir/descr.hpp>
+#include <jitcode/ir/listing_reader.hpp>
 #include <jitcode/ir/spelling.hpp>
 
 namespace jitcode {
@@ -162,8 +163,13 @@ bool read_diagnostic_test(Cursor& cursor, TestDecl& test) {
 }
 
 void read_call_test(Cursor& cursor, TestDecl& test) {
-  test.call = read_call(cursor);
-  if (!test.call.arguments) cursor.fail_expecting("`(` and the arguments");
+  CallDecl& call = test.call;
+  call.location = next_location(cursor);
+  call.name = cursor.name("a jitcode's name");
+  if (cursor.accept('@')) call.offset = read_count(cursor, "an offset");
+  if (!cursor.accept('(')) cursor.fail_expecting("`(` and the arguments");
+  std::vector<Literal>& arguments = call.arguments.emplace();
+  read_sequence(cursor, ')', [&] { arguments.push_back(read_argument(cursor)); });
   if (cursor.accept("==")) {
     test.pattern = read_literal(cursor);
   } else if (cursor.accept_word("raises")) {
@@ -273,7 +279,31 @@ constexpr std::array<Directive, 13> kDirectives = {{
     {".unreachable", read_exemption},
 }};
 
+// The reader deals with these itself.
+constexpr std::array<std::string_view, 2> kStructuralDirectives = {".jitcode", ".include"};
+
 }  // namespace
+
+bool is_directive_name(std::string_view word) {
+  return std::ranges::count(kDirectives, word, &Directive::name) +
+             std::ranges::count(kStructuralDirectives, word) >
+         0;
+}
+
+Literal read_argument(Cursor& cursor) {
+  const Location location = next_location(cursor);
+  const std::size_t start = cursor.position();
+  const bool names_register = cursor.peek() == '%';
+  if (!cursor.accept_word(kPendingException) && !cursor.accept_word(kCaughtException) &&
+      names_register)
+    read_register(cursor);
+  std::string place(cursor.since(start));
+  if (names_register) cursor.expect('=');
+  Literal argument = read_literal(cursor);
+  argument.field = std::move(place);
+  argument.location = location;
+  return argument;
+}
 
 void read_declaration(Cursor& cursor, Declarations& declarations) {
   const Location location = cursor.location();
@@ -283,7 +313,7 @@ void read_declaration(Cursor& cursor, Declarations& declarations) {
   if (directive == kDirectives.end()) {
     Spelling spelling(name);
     for (const Directive& known : kDirectives) spelling.consider(known.name);
-    for (const std::string_view known : {".jitcode", ".include"}) spelling.consider(known);
+    for (const std::string_view known : kStructuralDirectives) spelling.consider(known);
     throw SyntaxError{location, fmt::format("there is no directive `{}`", name),
                       spelling.suggestion()};
   }

@@ -46,6 +46,7 @@ struct CallDecl {
   Location location;
   std::string name;
   std::optional<std::vector<Literal>> arguments;
+  std::optional<std::uint32_t> offset;  // for a test that starts in the middle
 };
 
 struct StubDecl {
@@ -125,6 +126,16 @@ struct Declarations {
   // All of the above in order and as written, which is how a .jcb file and `dis` carry them.
   std::vector<Text> texts;
 };
+
+// With its dot.
+bool is_directive_name(std::string_view word);
+
+// In the Literal::field of an argument, where otherwise a register's name may be.
+inline constexpr std::string_view kPendingException = "raise";
+inline constexpr std::string_view kCaughtException = "%exception";
+
+// An argument of a run: `VALUE`, `%i3 = VALUE`, `%exception = VALUE` or `raise VALUE`.
+Literal read_argument(Cursor& cursor);
 
 // Reads the directive whose dot is at the cursor, up to the end of its last line.
 void read_declaration(Cursor& cursor, Declarations& declarations);

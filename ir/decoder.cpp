@@ -69,9 +69,10 @@ class Decoder {
     check(list.form == Form::list);
     for (std::uint32_t count = 0; sound_ && count < list.index; ++count) {
       const Operand& item = live.operands.emplace_back(next(jitcode_->live_lists, live_items_));
-      check(item.form == Form::label ? item.index < listing_.labels.size()
-                                     : item.form == Form::reg && item.kind < Kind::void_ &&
-                                           item.index < limits::kRegistersPerKind);
+      check((item.form == Form::reg && item.kind < Kind::void_ &&
+             item.index < limits::kRegistersPerKind) ||
+            (item.form == Form::label && item.index < listing_.labels.size()) ||
+            (item.form == Form::constant && item.index < tables_->constants.size()));
     }
   }
 

@@ -96,6 +96,9 @@ DescrText read_descr(std::string_view text, Location location) {
     descr.name = cursor.quoted_bytes();
   } else if (descr.descr_class == Class::call) {
     read_call(cursor, in_angles, descr);
+    constexpr std::string_view kFakeWithOopspec = "CallDescrOS";
+    if (head.starts_with(kFakeWithOopspec))
+      descr.name = "OS=" + std::string(head.substr(kFakeWithOopspec.size()));
   } else if (!in_angles && descr.descr_class == Class::field && cursor.accept('<')) {
     read_dotted_field(cursor, descr);
   } else if (!in_angles) {

@@ -72,6 +72,11 @@ std::optional<std::uint8_t> stated_live_size(const Listing& listing) {
   return empty > sized ? 0 : 3;
 }
 
+std::uint32_t function_operand(Op op) {
+  if (!info(op).calls || !info(op).has(Role::call)) return kNone;
+  return info(op).parameters()[1].role == Role::list ? 0 : 1;
+}
+
 Arity arguments_of(const Instruction& call) {
   Arity arity;
   for (const Operand& operand : call.operands) {

@@ -140,6 +140,9 @@ void for_each_operand(const Instruction& instruction, Visit visit) {
   }
 }
 
+// Which operand of a residual or conditional call is the function; for any other op, kNone.
+std::uint32_t function_operand(Op op);
+
 // How many values a call's lists hold.
 Arity arguments_of(const Instruction& call);
 

@@ -1,5 +1,6 @@
 #include <jitcode/ir/listing_reader.hpp>
 
+#include <algorithm>
 #include <charconv>
 
 #include <fmt/core.h>
@@ -11,6 +12,10 @@ namespace jitcode {
 namespace {
 
 using Form = Operand::Form;
+
+constexpr auto kBeforeJtransform = std::to_array<std::string_view>(
+    {"direct_call", "indirect_call", "getfield", "setfield", "getarrayitem", "setarrayitem",
+     "getarraysize", "malloc", "malloc_varsize", "cast_pointer", "same_as"});
 
 std::uint32_t read_stated_offset(Cursor& cursor) {
   const std::string_view rest = cursor.rest();
@@ -24,6 +29,12 @@ std::uint32_t read_stated_offset(Cursor& cursor) {
 
 Op op_named(std::string_view name, Location location) {
   if (const std::optional<Op> op = find_op(name)) return *op;
+  if (std::ranges::count(kBeforeJtransform, name) > 0) {
+    throw SyntaxError{
+        location,
+        fmt::format("`{}` is an op of flow graphs: this text was printed before jtransform", name),
+        "print the jitcode after transform_graph; in test_flatten.py, pass transform=True"};
+  }
   Spelling spelling(name);
   for (const OpInfo& row : op_table::kRows) spelling.consider(row.name);
   throw SyntaxError{location, fmt::format("there is no op `{}`", name),
@@ -66,6 +77,7 @@ void ListingReader::read_line(Cursor& cursor) {
                 "split it");
   }
   const std::uint32_t stated_offset = read_stated_offset(cursor);
+  has_offsets_ = has_offsets_ || stated_offset != kNone;
   const Location location = cursor.location();
   const Mark mark = {.before = count, .stated_offset = stated_offset, .location = start};
 

@@ -18,6 +18,8 @@ class ListingReader {
   // SyntaxError.
   void read_line(Cursor& cursor);
 
+  [[nodiscard]] bool has_offsets() const { return has_offsets_; }
+
   // `live_size` holds unless the offset column shows the other.
   Listing finish(std::uint8_t live_size) &&;
 
@@ -33,6 +35,7 @@ class ListingReader {
   ModuleTables* tables_;
   Listing listing_;
   absl::flat_hash_map<std::string_view, std::uint32_t> labels_;
+  bool has_offsets_ = false;
 };
 
 // Reads `%i0`. Throws SyntaxError.

@@ -6,6 +6,7 @@
 
 #include <jitcode/ir/limits.hpp>
 #include <jitcode/ir/listing_reader.hpp>
+#include <jitcode/ir/log.hpp>
 
 namespace jitcode {
 namespace {
@@ -40,6 +41,11 @@ bool opens_stub_body(Cursor cursor) {
   return cursor.accept(':');
 }
 
+bool starts_with_offset(Cursor line) {
+  const std::size_t gap = line.rest().find_first_not_of("0123456789");
+  return gap > 0 && gap != std::string_view::npos && line.rest()[gap] == ' ';
+}
+
 std::ptrdiff_t open_brackets(std::string_view text) {
   const auto count = [&](std::string_view brackets) {
     return std::ranges::count_if(
@@ -56,6 +62,7 @@ class Reader::File {
       : reader_(&reader),
         path_(&path),
         cursor_(reader.module_->sources[index].text, {index, 1, 1}),
+        roles_(find_logged_jitcodes(cursor_.rest())),
         bare_(std::move(bare)) {}
 
   void read() {
@@ -66,6 +73,7 @@ class Reader::File {
       try {
         read_line();
       } catch (SyntaxError& error) {
+        if (start.peek() != '.') suspect_damage(start, error);
         reader_->diagnostics_->error(reader_->module_->sources, error.location,
                                      std::move(error.message), std::move(error.note));
         if (start.peek() == '.') skip_directive(start);
@@ -76,7 +84,11 @@ class Reader::File {
 
  private:
   void read_line() {
-    if (cursor_.peek() != '.') {
+    const LineRole role = roles_.empty() ? LineRole::read : roles_[cursor_.location().line - 1];
+    if (role == LineRole::pass_over) return;
+    if (role == LineRole::name) {
+      read_logged_name();
+    } else if (cursor_.peek() != '.') {
       if (!listing_) open_listing(std::move(bare_), cursor_.location());
       listing_->read_line(cursor_);
     } else if (cursor_.accept_word(".jitcode")) {
@@ -91,6 +103,24 @@ class Reader::File {
     }
   }
 
+  // Lines with offsets were written by the codewriter, so what is wrong with them came later.
+  void suspect_damage(Cursor line, SyntaxError& error) const {
+    if (!listing_ || !listing_->has_offsets()) return;
+    Cursor next = line;
+    next.next_line();
+    next.skip_blanks_and_lines();
+    std::string_view cause;
+    if (!starts_with_offset(line) ||
+        (!next.at_end() && !starts_with_offset(next) && next.peek() != '.')) {
+      cause = "if the line was wrapped, join it again";
+    } else if (next.at_end()) {
+      cause = "the text ends here, and may have been cut short";
+    }
+    if (cause.empty() || error.note.find("wrapped") != std::string::npos) return;
+    error.note =
+        error.note.empty() ? std::string(cause) : fmt::format("{}; or else: {}", cause, error.note);
+  }
+
   // Leaves the cursor on the last line of a directive that had an error.
   void skip_directive(Cursor line) {
     const auto text_of = [](const Cursor& at) { return at.rest().substr(0, at.rest().find('\n')); };
@@ -103,6 +133,17 @@ class Reader::File {
       depth += open_brackets(text_of(line));
     }
     cursor_ = line;
+  }
+
+  // A log has many namesakes. They are numbered as the codewriter numbers their files.
+  void read_logged_name() {
+    std::string_view name = cursor_.rest().substr(0, cursor_.rest().find('\n'));
+    name = name.substr(0, name.rfind(':'));
+    name.remove_prefix(std::min(name.find_first_not_of('.'), name.size()));  // pytest's progress
+    const std::size_t number = ++reader_->logged_names_[std::string(name)];
+    open_listing({.name = number == 1 ? std::string(name) : fmt::format("{}.{}", name, number),
+                  .origin = JitcodeHead::Origin::file},
+                 cursor_.location());
   }
 
   void read_header(JitcodeHead::Origin origin) {
@@ -188,6 +229,7 @@ class Reader::File {
   Reader* reader_;
   const fs::path* path_;
   Cursor cursor_;
+  std::vector<LineRole> roles_;
   JitcodeHead bare_;
   std::optional<ListingReader> listing_;
 };
@@ -196,9 +238,16 @@ void Reader::read(const fs::path& path, std::string bytes, JitcodeHead bare) {
   Sources& sources = module_->sources;
   const std::uint32_t index =
       sources.add(path == "-" ? "<stdin>" : path.string(), to_text(std::move(bytes)));
-  if (sources[index].text.find('\0') != std::string::npos) {
-    diagnostics_->error(sources, {index, 0, 0}, "this is not text: it has NUL bytes",
-                        "give a dump or a .jit file, saved as UTF-8");
+  const std::string& text = sources[index].text;
+  if (text.find('\0') != std::string::npos) {
+    // Windows PowerShell's `>` writes it. ASCII in it has a NUL in every other byte.
+    const bool is_utf16 = text.size() > 5 && (text[2] == '\0') != (text[3] == '\0') &&
+                          (text[2] == '\0') == (text[4] == '\0') &&
+                          (text[3] == '\0') == (text[5] == '\0');
+    diagnostics_->error(
+        sources, {index, 0, 0},
+        is_utf16 ? "this file is saved as UTF-16" : "this is not text: it has NUL bytes",
+        is_utf16 ? "save it as UTF-8" : "give a dump or a .jit file");
     return;
   }
   File(*this, path, index, std::move(bare)).read();

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <jitcode/ir/diagnostic.hpp>
@@ -44,6 +45,7 @@ class Reader {
   // By canonical path; and the name that its bare ops got.
   absl::flat_hash_set<std::string> being_read_;
   absl::flat_hash_set<std::pair<std::string, std::string>> included_;
+  absl::flat_hash_map<std::string, std::size_t> logged_names_;
   bool lacks_include_path_ = false;
 };
 

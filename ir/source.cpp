@@ -11,7 +11,6 @@
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
-#include <boost/locale/encoding_utf.hpp>
 
 #include <jitcode/ir/limits.hpp>
 
@@ -102,18 +101,7 @@ absl::StatusOr<std::string> read_file(const std::filesystem::path& path) {
 }
 
 std::string to_text(std::string bytes) {
-  if (is_plain(bytes)) return bytes;
-  // PowerShell's `>` and Notepad's "Unicode" write UTF-16.
-  const bool little_endian = bytes.starts_with("\xFF\xFE");
-  if (little_endian || bytes.starts_with("\xFE\xFF")) {
-    std::u16string units;
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-      const auto first = static_cast<std::uint8_t>(bytes[at]);
-      const auto second = static_cast<std::uint8_t>(bytes[at + 1]);
-      units += static_cast<char16_t>(little_endian ? (second << 8) | first : (first << 8) | second);
-    }
-    bytes = boost::locale::conv::utf_to_utf<char>(units);
-  }
+  if (is_plain(bytes) || bytes.find('\0') != std::string::npos) return bytes;
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   absl::StrReplaceAll({{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}}, &bytes);
   return with_plain_blanks(bytes);

@@ -43,7 +43,7 @@ class Sources {
 // The bytes of a file; "-" is standard input.
 absl::StatusOr<std::string> read_file(const std::filesystem::path& path);
 
-// Saved bytes as UTF-8 with "\n" line ends, no byte order mark, and outside quotes no colour code
+// UTF-8 as it was saved, with "\n" line ends, no byte order mark, and outside quotes no colour code
 // and no blank but the space.
 std::string to_text(std::string bytes);
 

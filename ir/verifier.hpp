@@ -3,6 +3,7 @@
 #pragma once
 
 #include <jitcode/ir/diagnostic.hpp>
+#include <jitcode/ir/liveness.hpp>
 #include <jitcode/ir/module.hpp>
 
 namespace jitcode {
@@ -20,6 +21,9 @@ void verify_flow(const ModuleTables& tables, Listing& listing, Diagnostics& diag
 
 // Why a call does not fit `callee`.
 std::string explain_misfit(const JitcodeHead& callee, const Arity& supplied, Kind wanted);
+
+// If a run from the node `start` can fall off the end, the node that it falls from.
+std::optional<std::uint32_t> last_before_end(const FlowGraph& graph, std::uint32_t start);
 
 // The first instruction that can read `reg` before anything has set it; `reg` is live on entry.
 const Instruction& first_unset_read(const Listing& listing, Register reg);

@@ -12,13 +12,14 @@
 namespace jitcode {
 namespace {
 
-// Visits the nodes that the entry reaches, nearest first, until `visit` returns false. No path is
+// Visits the nodes that `start` reaches, nearest first, until `visit` returns false. No path is
 // followed past a point that sets the variable `unset`. The node past the end may be among them.
 template <class Visit>
-void walk(const FlowGraph& graph, std::uint32_t unset, Visit visit) {
+void walk(const FlowGraph& graph, std::uint32_t start, std::uint32_t unset, Visit visit) {
   std::vector<std::uint8_t> seen(graph.nodes.size() + 1);
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> queue = {{0, 0}};  // node, and whence
-  seen[0] = 1;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> queue = {
+      {start, start}};  // node, and whence
+  seen[start] = 1;
   for (std::size_t next = 0; next < queue.size(); ++next) {
     const std::uint32_t node = queue[next].first;
     if (!visit(node, queue[next].second)) return;
@@ -61,14 +62,19 @@ class FlowVerifier {
     const auto targets_end = [&](const Label& label) { return label.target == end; };
     if (!graph_.nodes.back().falls_through && std::ranges::none_of(listing_->labels, targets_end))
       return;
-    walk(graph_, kNone, [&](std::uint32_t node, std::uint32_t whence) {
-      if (node != end) return true;
-      diagnostics_->error(
-          *sources_, listing_->instructions[whence].location,
-          fmt::format("from here, the run falls off the end of `{}`", listing_->name),
-          "end it with a return, a raise or a goto");
-      return false;
-    });
+    const std::optional<std::uint32_t> last = last_before_end(graph_, 0);
+    if (!last) return;
+    const Instruction& instruction = listing_->instructions[*last];
+    const auto ends = [](const Instruction& other) { return !info(other.op).falls_through; };
+    diagnostics_->error(*sources_, instruction.location,
+                        fmt::format("{}from here, the run falls off the end of `{}`",
+                                    std::ranges::any_of(listing_->instructions, ends)
+                                        ? ""
+                                        : "this is a fragment with no return: ",
+                                    listing_->name),
+                        instruction.stated_offset != kNone
+                            ? "the dump may have been cut short"
+                            : "end it with a return, a raise or a goto");
   }
 
   void verify_result_kind() {
@@ -179,11 +185,20 @@ void verify_flow(const ModuleTables& tables, Listing& listing, Diagnostics& diag
   FlowVerifier(tables, listing, diagnostics).verify();
 }
 
+std::optional<std::uint32_t> last_before_end(const FlowGraph& graph, std::uint32_t start) {
+  std::optional<std::uint32_t> last;
+  walk(graph, start, kNone, [&](std::uint32_t node, std::uint32_t whence) {
+    if (node == graph.nodes.size()) last = whence;
+    return !last;
+  });
+  return last;
+}
+
 const Instruction& first_unset_read(const Listing& listing, Register reg) {
   const FlowGraph graph = flow_graph(listing);
   const std::uint32_t variable = listing.banks.position(reg);
   std::uint32_t reader = 0;
-  walk(graph, variable, [&](std::uint32_t node, std::uint32_t /*whence*/) {
+  walk(graph, 0, variable, [&](std::uint32_t node, std::uint32_t /*whence*/) {
     if (node == graph.nodes.size() || std::ranges::count(graph.nodes[node].reads, variable) == 0) {
       return true;
     }

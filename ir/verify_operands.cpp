@@ -55,6 +55,9 @@ class OperandVerifier {
 
  private:
   bool fail(std::uint32_t column, std::string message, std::string note) {
+    if (instruction_->stated_offset != kNone && instruction_ == &listing_->instructions.back()) {
+      note = "the dump ends here, and may have been cut short or wrapped; or else: " + note;
+    }
     diagnostics_->error(tables_->sources, instruction_->location.at_column(column),
                         std::move(message), std::move(note));
     return false;
@@ -76,8 +79,8 @@ class OperandVerifier {
         verify_label(operand.index, operand.column);
       } else if (operand.form == Form::reg) {
         listing_->banks.include(operand.reg());
-      } else {
-        fail(operand.column, "-live- lists registers", {});
+      } else if (operand.form != Form::constant) {
+        fail(operand.column, "-live- lists registers", "take this out");
       }
     }
     if (instruction_->result) fail(instruction_->location.column, "-live- has no result", {});
@@ -131,7 +134,10 @@ class OperandVerifier {
     }
     if (operand.form != Form::constant) return mismatch(operand, with_article(kind));
     const Literal& constant = tables_->constants[operand.index];
-    if (constant_fits(constant, kind)) {
+    const bool names_callee =
+        constant.form == Literal::Form::bytes &&
+        &operand - instruction_->operands.data() == function_operand(instruction_->op);
+    if (names_callee || constant_fits(constant, kind)) {
       if (constant.form == Literal::Form::real) {
         numbers_[kind].push_back(std::bit_cast<std::int64_t>(constant.real));
       } else if (constant.form == Literal::Form::integer &&
@@ -160,7 +166,9 @@ class OperandVerifier {
       if (other.target != kNone) spelling.consider(other.name);
     }
     return fail(column, fmt::format("`{}` has no label `{}`", listing_->name, label.name),
-                spelling.suggestion(fmt::format("add the line `{}:`", label.name)));
+                instruction_->stated_offset != kNone
+                    ? "the dump may have been cut short"
+                    : spelling.suggestion(fmt::format("add the line `{}:`", label.name)));
   }
 
   bool verify_cases(const Operand& operand) {
@@ -213,7 +221,10 @@ class OperandVerifier {
         tables_->sources, wrong->location.at_column(static_cast<std::uint32_t>(column + 1)),
         fmt::format("the offset column says {}, but this line is at offset {}",
                     wrong->stated_offset, listing_->offset_of(wrong->before)),
-        "a line above is missing or was changed; after an edit, delete the offset column");
+        listing_->offset_of(wrong->before) == 0 ? "the dump may have been cut short at its start; "
+                                                  "after an edit, delete the offset column"
+                                                : "a line above is missing, wrapped or changed; "
+                                                  "after an edit, delete the offset column");
   }
 
   void verify_size() {

@@ -2,6 +2,6 @@ jitcode_layer(runtime
   access.cpp calls.cpp cpu.cpp inspect.cpp pattern.cpp program.cpp raw_access.cpp
   link/constant_linker.cpp link/declared_types.cpp link/descr_linker.cpp link/function_linker.cpp
   link/inferred_types.cpp link/link.cpp link/scenario_linker.cpp link/sites.cpp
-  link/value_linker.cpp
+  link/start_linker.cpp link/value_linker.cpp
   natives/memory.cpp natives/native.cpp natives/numbers.cpp natives/strings.cpp)
 target_link_libraries(jitcode_runtime PUBLIC jitcode::ir jitcode::heap)

@@ -1,5 +1,7 @@
 #include <jitcode/runtime/access.hpp>
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 namespace jitcode {
@@ -42,10 +44,23 @@ void stop_at_mismatch(Cpu& cpu, const Type& type, const FieldDescr& descr) {
   }
 }
 
-// Two declared types are distinct, and so are two undeclared descrs. But nothing says that an
-// undeclared one is not the declared one, so there the array's own layout decides.
+// Two declared types are distinct. But nothing says that an undeclared descr is not for this
+// array, so there the array's own layout decides.
 bool may_be_same(const Type& type, const Type& other) {
-  return &type == &other || type.origin != other.origin;
+  return &type == &other || type.origin != Type::Origin::declared ||
+         other.origin != Type::Origin::declared;
+}
+
+// An array that was made under one descr, and is used under another, takes the type of that use.
+void settle_type(Cpu& cpu, Ref array, const Type& used_as) {
+  if (!array.is_object()) return;
+  const Type& type = cpu.type_of(array);
+  if (!type.may_be_retyped || used_as.may_be_retyped || used_as.size != type.size ||
+      used_as.item_size > type.item_size)
+    return;
+  const std::span items(array.at(type.size), item_offset(type.length_of(array), type.item_size, 0));
+  if (std::ranges::all_of(items, [](std::byte byte) { return byte == std::byte{}; }))
+    store(array.at(0), used_as.id());
 }
 
 const Type* accepted_array(Cpu& cpu, Ref array, const ArrayDescr& descr) {
@@ -118,6 +133,7 @@ const Type* array_type(Cpu& cpu, Ref array) {
 }
 
 Place find_other_item(Cpu& cpu, Ref array, Int index, const ArrayDescr& descr) {
+  settle_type(cpu, array, *descr.type);
   const Type* const type = accepted_array(cpu, array, descr);
   if (type == nullptr || !check_index(cpu, index, type->length_of(array))) return {};
   if (!type->has_scalar_items() || kind_of(type->fields[0].scalar) != descr.kind) {
@@ -190,6 +206,10 @@ bool check_range(Cpu& cpu, Int start, Int count, Int length) {
 }
 
 void copy_items(Cpu& cpu, Ref source, Ref target, Int source_start, Int target_start, Int count) {
+  if (source.is_object() && target.is_object()) {
+    settle_type(cpu, target, cpu.type_of(source));
+    settle_type(cpu, source, cpu.type_of(target));
+  }
   const Type* const from = array_type(cpu, source);
   const Type* const to = array_type(cpu, target);
   if (from == nullptr || to == nullptr ||

@@ -16,11 +16,17 @@ bool is_same_float(Float a, Float b) {
   return to_word(a) == to_word(b) || (std::isnan(a) && std::isnan(b));
 }
 
+// Before a member of a record, or an argument that says where it goes.
+std::string prefix_for(const std::string& field) {
+  if (field.empty()) return {};
+  return field + (field == kPendingException ? " " : field.starts_with('%') ? " = " : ": ");
+}
+
 std::string format_patterns(const std::vector<Literal>& patterns) {
   std::string text;
   for (const Literal& pattern : patterns) {
-    text += fmt::format("{}{}{}", text.empty() ? "" : ", ",
-                        pattern.field.empty() ? "" : pattern.field + ": ", format_pattern(pattern));
+    text += fmt::format("{}{}{}", text.empty() ? "" : ", ", prefix_for(pattern.field),
+                        format_pattern(pattern));
   }
   return text;
 }
@@ -46,7 +52,7 @@ std::string format_pattern(const Literal& pattern) {
 }
 
 std::string format_pattern(const CallDecl& call) {
-  return spell_name(call.name) +
+  return spell_name(call.name) + (call.offset ? fmt::format("@{}", *call.offset) : "") +
          (call.arguments ? fmt::format("({})", format_patterns(*call.arguments)) : "");
 }
 

@@ -103,6 +103,11 @@ struct LinkedJitcode {
 struct LinkedTest {
   std::uint32_t jitcode = kNone;
   std::vector<Datum> arguments;
+
+  // The offset to start at, if it is not a plain call. The refs among the arguments are then all
+  // the ref registers, and after them the last caught exception or NULL.
+  std::optional<std::uint32_t> start;
+  bool is_uncaught = false;  // that exception is pending, and nothing at `start` catches it
 };
 
 // A field that no declared type has. The objects that it was seen with have room for it; any other

@@ -4,9 +4,14 @@
 
 namespace jitcode {
 
-BytecodeCursor BytecodeFrames::start(std::uint32_t jitcode) {
+BytecodeCursor BytecodeFrames::start(std::uint32_t jitcode, std::optional<std::uint32_t> offset) {
   frames_.clear();
-  return push(jitcode);
+  BytecodeCursor cursor = push(jitcode);
+  if (offset && cursor.pc != nullptr) {
+    cursor.pc += *offset;
+    cursor.at(kExceptionRegister) = cpu_->arguments.refs().back();
+  }
+  return cursor;
 }
 
 BytecodeCursor BytecodeFrames::follow(Flow flow, const std::uint8_t* op, const std::uint8_t* end) {

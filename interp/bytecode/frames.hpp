@@ -49,7 +49,7 @@ class BytecodeFrames {
       : cpu_(&cpu), options_(options), origin_(cpu.heap) {}
 
   // These give the cursor to go on with, which has no pc if the run is over.
-  BytecodeCursor start(std::uint32_t jitcode);
+  BytecodeCursor start(std::uint32_t jitcode, std::optional<std::uint32_t> offset);
 
   // Follows the Flow of the op from `op` up to `end`, where its result register, if any, is
   // named. Runs a collection if one is due.

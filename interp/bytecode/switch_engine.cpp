@@ -9,11 +9,11 @@ class SwitchEngine final : public Engine {
   SwitchEngine(Cpu& cpu, const EngineOptions& options)
       : cpu_(&cpu), observer_(options.observer), frames_(cpu, options) {}
 
-  Flow run(std::uint32_t jitcode) override {
+  Flow run(std::uint32_t jitcode, std::optional<std::uint32_t> start) override {
     if (observer_ != nullptr) {
-      loop<true>(frames_.start(jitcode));
+      loop<true>(frames_.start(jitcode, start));
     } else {
-      loop<false>(frames_.start(jitcode));
+      loop<false>(frames_.start(jitcode, start));
     }
     return frames_.outcome();
   }

@@ -40,7 +40,7 @@ void reduce_strength(Node& call) {
 void classify(const Program& program, Node& call) {
   const OpInfo& op = info(call.op);
   const bool is_inline = op.has(Role::jitcode);
-  const bool is_residual = op.has(Role::call) && op.parameters()[1].role == Role::list;
+  const bool is_residual = function_operand(call.op) == 0;
   if ((!is_inline && !is_residual) ||
       std::ranges::count(call.inputs, Input::Form::unknown, &Input::form) > 0)
     return;

@@ -112,7 +112,9 @@ struct Routine {
 Node make_copy(Input source, Variable result, Position position);
 
 // The first stage: the jitcode's ops, for a call that passes `parameters`, less all hints.
-Routine translate(Cpu& cpu, std::uint32_t jitcode, const Arity& parameters);
+// `start` is as for Engine::run.
+Routine translate(Cpu& cpu, std::uint32_t jitcode, const Arity& parameters,
+                  std::optional<std::uint32_t> start = {});
 
 std::string format_node(const Program& program, const Routine& routine, const Node& node);
 std::string format_routine(const Program& program, const Routine& routine);

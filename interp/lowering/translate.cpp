@@ -17,7 +17,7 @@ class Translator {
         constant_(cpu.program.jitcodes[jitcode].constants.data()),
         descr_(cpu.program.jitcodes[jitcode].descrs.data()) {}
 
-  Routine translate(const Arity& parameters) {
+  Routine translate(const Arity& parameters, std::optional<std::uint32_t> start) {
     Routine routine = {.jitcode = jitcode_,
                        .parameters = parameters,
                        .exception = listing_.banks.position(kExceptionRegister)};
@@ -29,10 +29,16 @@ class Translator {
           {reg.kind, is_parameter ? parameters.start(reg.kind) + reg.index : kNone});
     }
 
-    // Frames are not cleared, and this is the one register that may be read before it is set.
-    // Where it is not, the copy is dead and goes again.
-    routine.nodes.push_back(
-        make_copy({Input::Form::constant, Kind::ref}, routine.exception, {jitcode_, 0}));
+    if (start) {
+      routine.variables[routine.exception].parameter = parameters.start(Kind::float_) - 1;
+      routine.nodes.push_back(
+          {.op = Op::goto_, .position = {jitcode_, *start}, .target = index_of(*start) + 1});
+    } else {
+      // Frames are not cleared, and this is the one register that may be read before it is set.
+      // Where it is not, the copy is dead and goes again.
+      routine.nodes.push_back(
+          make_copy({Input::Form::constant, Kind::ref}, routine.exception, {jitcode_, 0}));
+    }
     for (std::uint32_t index = 0; index < listing_.instructions.size(); ++index) {
       routine.nodes.push_back(translate_instruction(index));
       routine.nodes.back().for_each_target([](std::uint32_t& target) { ++target; });
@@ -46,6 +52,12 @@ class Translator {
  private:
   [[nodiscard]] Input input_for(Register reg) const {
     return Input::of_variable(reg.kind, listing_.banks.position(reg));
+  }
+
+  [[nodiscard]] std::uint32_t index_of(std::uint32_t offset) const {
+    const std::vector<Instruction>& all = listing_.instructions;
+    return static_cast<std::uint32_t>(std::ranges::find(all, offset, &Instruction::offset) -
+                                      all.begin());
   }
 
   Input next_constant() {
@@ -77,6 +89,7 @@ class Translator {
     const Instruction& instruction = listing_.instructions[index];
     const OpInfo& op = info(instruction.op);
     Node node = {.op = instruction.op, .position = {jitcode_, instruction.offset}};
+    if (instruction.op == Op::live) return node;
     if (op.implicit_read) node.inputs.push_back(input_for(*op.implicit_read));
     for (const Operand& operand : instruction.operands) add_operand(operand, node);
     if (const std::optional<Register> written =
@@ -98,8 +111,9 @@ class Translator {
 
 }  // namespace
 
-Routine translate(Cpu& cpu, std::uint32_t jitcode, const Arity& parameters) {
-  return Translator(cpu, jitcode).translate(parameters);
+Routine translate(Cpu& cpu, std::uint32_t jitcode, const Arity& parameters,
+                  std::optional<std::uint32_t> start) {
+  return Translator(cpu, jitcode).translate(parameters, start);
 }
 
 }  // namespace jitcode

@@ -29,10 +29,10 @@ class ThreadedEngine final : public Engine, public Thread {
     move_stack(2 * kMaxFrameSlots, nullptr);
   }
 
-  Flow run(std::uint32_t jitcode) override {
+  Flow run(std::uint32_t jitcode, std::optional<std::uint32_t> start) override {
     stopped_at_ = {};
-    resumption =
-        enter(jitcode, {kHost.data(), stack_.get(), Int{max_depth_} - 1}, &stack_[kEntryFrame]);
+    resumption = enter(entry_of(jitcode, cpu_->arguments.arity(), start),
+                       {kHost.data(), stack_.get(), Int{max_depth_} - 1}, &stack_[kEntryFrame]);
     while (resumption.step != nullptr) {
       const Resumption next = std::exchange(resumption, {});
       next.step->handler(next.step, next.frame, *this, *cpu_, cpu_->fuel);
@@ -67,10 +67,11 @@ class ThreadedEngine final : public Engine, public Thread {
     }
   }
 
-  const Step* entry_of(std::uint32_t jitcode, const Arity& parameters) {
-    Code& code = lowered_[{jitcode, call_shape(parameters, Kind::void_)}];
+  const Step* entry_of(std::uint32_t jitcode, const Arity& parameters,
+                       std::optional<std::uint32_t> start = {}) {
+    Code& code = lowered_[{jitcode, start.value_or(kNone), call_shape(parameters, Kind::void_)}];
     if (code.steps.empty()) {
-      Routine routine = translate(*cpu_, jitcode, parameters);
+      Routine routine = translate(*cpu_, jitcode, parameters, start);
       for (const Pass& pass : kPasses) pass.run(cpu_->program, routine);
       code = emit(std::move(routine), kUnlinked);
     }
@@ -94,7 +95,7 @@ class ThreadedEngine final : public Engine, public Thread {
     return finish({Flow::To::end}, at);
   }
 
-  Resumption enter(std::uint32_t jitcode, FrameHeader header, Word* frame) {
+  Resumption enter(const Step* entry, FrameHeader header, Word* frame) {
     const Arguments& arguments = cpu_->arguments;
     FrameHeader::of(frame) = header;
     Word* slot = frame;
@@ -102,7 +103,7 @@ class ThreadedEngine final : public Engine, public Thread {
       for (std::size_t index = 0; index < arguments.arity()[kind]; ++index)
         *slot++ = arguments.at(kind, index);
     }
-    return {entry_of(jitcode, arguments.arity()), frame};
+    return {entry, frame};
   }
 
   Resumption call(std::uint32_t jitcode, Resumption at) {
@@ -114,7 +115,8 @@ class ThreadedEngine final : public Engine, public Thread {
       at.frame = move_stack(2 * stack_slots_, at.frame);
     }
     const Resumption callee =
-        enter(jitcode, {at.step, at.frame, depth_left - 1}, at.frame + site.frame_size);
+        enter(entry_of(jitcode, cpu_->arguments.arity()), {at.step, at.frame, depth_left - 1},
+              at.frame + site.frame_size);
     if (site.node.callee == Callee::computed) {
       const Function* const function =
           cpu_->program.function_at(from_word<Int>(at.frame[at.step->inputs[0]]));
@@ -168,8 +170,8 @@ class ThreadedEngine final : public Engine, public Thread {
   std::uint32_t max_depth_;
   std::unique_ptr<Word[]> stack_;  // NOLINT(*-c-arrays): its pages stay untouched until used
   std::size_t stack_slots_ = 0;
-  // By jitcode and arguments, since extra ones move the others' slots.
-  absl::flat_hash_map<std::pair<std::uint32_t, Word>, Code> lowered_;
+  // By jitcode, start and arguments, since extra ones move the others' slots.
+  absl::flat_hash_map<std::tuple<std::uint32_t, std::uint32_t, Word>, Code> lowered_;
   Flow outcome_;
   Resumption stopped_at_;
   RaiseOrigin origin_;

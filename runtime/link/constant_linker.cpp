@@ -27,13 +27,14 @@ class ConstantLinker {
     const Kind kind = site.parameter.kind;
     const Literal& constant =
         site.binding != nullptr ? *site.binding : program_->bytecode.constants[site.pooled];
-    if (constant.form == Form::function) {
-      const bool is_called = site.related != kNone && info(site.op).calls;
+    const bool is_called = site.operand == function_operand(site.op);
+    if (constant.form == Form::function || (is_called && constant.form == Form::bytes)) {
       const std::string_view oopspec =
           is_called ? std::string_view(
                           program_->bytecode.descrs[sites_->descrs[site.related].pooled].name)
                     : "";
-      return Datum::of(functions_->callee({.name = constant.name, .is_residual = true}, oopspec));
+      return Datum::of(
+          functions_->callee({.name = function_name(constant), .is_residual = true}, oopspec));
     }
     if (constant.form == Form::array && kind == Kind::int_ && site.binding == nullptr)
       return link_raw_array(site, constant);

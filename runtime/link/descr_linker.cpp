@@ -224,6 +224,9 @@ class DescrLinker {
     ArrayDescr descr = {.kind = site.parameter.kind, .type = subject.type, .text = text_of(site)};
     if (subject.scalar) descr.type = &declared_->array_of(*subject.scalar);
     if (subject.ticket != kNone) descr.type = &inferred_->array_type(subject.ticket);
+    if (subject.ticket != kNone && descr.type->may_be_retyped && descr.kind != Kind::void_) {
+      descr.type = &declared_->array_of(widest_scalar(descr.kind), Type::Origin::inferred);
+    }
     descr.scalar = widest_scalar(descr.kind);
     if (descr.type == nullptr) return descr;
     const bool has_scalars = descr.type->has_scalar_items();

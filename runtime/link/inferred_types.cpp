@@ -76,6 +76,7 @@ InferredTypes::Ticket InferredTypes::note_array(const std::string& text, const s
   }
   Array& array = arrays_[entry->second];
   if (array.item == Kind::void_) array.item = item;
+  if (item != Kind::void_ && item != array.item) array.has_mixed_items = true;
   return entry->second;
 }
 
@@ -188,23 +189,29 @@ void InferredTypes::add_items(Type& type, const std::vector<Member>& members, Ty
 
 void InferredTypes::make_arrays() {
   TypeTable& types = linking_->program.types;
-  const auto make = [&](Array& array, const std::vector<Member>& members, TypeId first) {
+  const auto make = [&](Array& array, const std::vector<Member>& members, TypeId first) -> Type& {
     Type& type = types.add_array(array.name);
     type.origin = Type::Origin::inferred;
     array.type = &type;
     add_items(type, members, first);
+    return type;
   };
   // A translated dump does not say which array an interior field is in. So an array whose items
   // are never read or written whole has room for all such fields.
   const TypeId first = types.next_id();
   for (Array& array : arrays_) {
     if (!array.is_named && array.item == Kind::void_ && !loose_members_.empty())
-      make(array, loose_members_, first);
+      make(array, loose_members_, first).may_be_retyped = true;
   }
   for (Array& array : arrays_) {
     if (array.type != nullptr) continue;
-    if (array.members.empty()) array.members.push_back({"", widest_scalar(array.item)});
-    make(array, array.members, types.next_id());
+    if (array.members.empty() && array.item != Kind::void_ && !array.has_mixed_items) {
+      array.type = &declared_->array_of(widest_scalar(array.item), Type::Origin::inferred);
+      continue;
+    }
+    const bool is_known = !array.members.empty();
+    if (!is_known) array.members.push_back({"", Scalar::i64});
+    make(array, array.members, types.next_id()).may_be_retyped = !is_known;
   }
 }
 

@@ -70,6 +70,7 @@ class InferredTypes {
     std::string name;
     bool is_named;
     Kind item = Kind::void_;
+    bool has_mixed_items = false;  // as `<Descr>` has, which stands for any
     std::vector<Member> members;
     const Type* type = nullptr;
   };

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include <jitcode/ir/spelling.hpp>
-#include <jitcode/ir/verifier.hpp>
+#include <jitcode/runtime/link/start_linker.hpp>
 #include <jitcode/runtime/trap.hpp>
 
 namespace jitcode {
@@ -40,7 +40,7 @@ class ScenarioLinker {
   // names that earlier ones capture.
   LinkedTest link_test(const TestDecl& test) {
     if (test.expects_diagnostic()) return {};
-    LinkedTest linked = link_call(test.call);
+    LinkedTest linked = link_start(*linking_, *values_, test.call);
     captures_.clear();
     if (test.calls) {
       for (const CallDecl& call : *test.calls) check_observed(call);
@@ -57,45 +57,6 @@ class ScenarioLinker {
   }
 
  private:
-  LinkedTest link_call(const CallDecl& call) {
-    LinkedTest linked = {.jitcode = require_jitcode(*linking_, call.name, call.location)};
-    if (!call.arguments) return linked;
-    const std::size_t errors_before = linking_->diagnostics.error_count();
-    Arity supplied;
-    for (const Literal& argument : *call.arguments) {
-      const Kind kind =
-          linked.arguments.emplace_back(values_->link(argument, Kind::void_, Datum::Form::fresh))
-              .kind;
-      if (kind != Kind::void_ && ++supplied[kind] > limits::kRegistersPerKind) {
-        linking_->error(argument.location, fmt::format("there are only {} {} registers to fill",
-                                                       limits::kRegistersPerKind, name_of(kind)));
-        return linked;
-      }
-    }
-    if (linked.jitcode != kNone && linking_->diagnostics.error_count() == errors_before) {
-      check_supplied(program_->bytecode.jitcodes[linked.jitcode], supplied, call.location);
-    }
-    return linked;
-  }
-
-  void check_supplied(const Jitcode& jitcode, const Arity& supplied, Location call) const {
-    constexpr PerKind<std::string_view> kExamples = {
-        {"such as 5", "such as null or \"text\"", "such as 2.5"}};
-    for (const Kind kind : kValueKinds) {
-      const std::uint16_t needed = jitcode.signature.needs[kind];
-      if (supplied[kind] >= needed) continue;
-      const Register reg = {kind, static_cast<std::uint16_t>(needed - 1)};
-      const Listing listing = decode(program_->bytecode, jitcode);
-      const std::string& file = program_->bytecode.sources[call.file].name;
-      linking_->error(
-          location_of(first_unset_read(listing, reg), reg),
-          explain_misfit(jitcode, supplied, Kind::void_),
-          fmt::format("set it first, or pass {} {}{} ({}) at {}:{}", needed, name_of(kind),
-                      needed == 1 ? "" : "s", kExamples[kind], file, call.line));
-      return;
-    }
-  }
-
   void check_observed(const CallDecl& call) {
     if (functions_->stub_named(call.name) == kNone && !linking_->diagnostics.is_full()) {
       Spelling spelling(call.name);

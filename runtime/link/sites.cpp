@@ -137,7 +137,7 @@ class Surveyor {
       ++site.operand;
     });
 
-    const std::uint32_t subject = op.calls && op.parameters()[1].role == Role::value ? 1 : 0;
+    const std::uint32_t subject = function_operand(instruction.op) == 1 ? 1 : 0;
     for (Site& constant : std::span(sites_.constants).subspan(first_constant)) {
       if (constant.operand == subject && sites_.descrs.size() > first_descr) {
         constant.related = static_cast<std::uint32_t>(sites_.descrs.size() - 1);

@@ -78,6 +78,22 @@ class RunTest(CommandTest):
                 self.assertIn('f.jit:2:1: trap: the shift count is outside 0..63', report)
                 self.assertIn('f@4 (f.jit:2)  int_lshift $1, %i0 -> %i0', report)
 
+    def test_starting_in_the_middle(self):
+        self.write('f.jit', """
+            .class Error
+            inline_call_r_i <JitCode 'g'>, R[] -> %i2
+            catch_exception caught
+            int_return %i2
+            caught:
+            int_return $-1
+            """)
+        for engine in ENGINES:
+            run = ['--engine', engine, 'f.jit', '--at']
+            self.assertEqual(self.result(*run, 5, '%i2=7'), '7')
+            self.assertEqual(self.result(*run, 5, '--exception', 'Error {}'), '-1')
+            self.jitcode('run', *run, 8, '--exception', 'Error {}', status=1)
+        self.assertIn('not given: %i2', self.refusal('run', 'f.jit', '--at', 5, 7))
+
     def test_limits(self):
         self.write('deep.jit', "inline_call_r_v <JitCode 'deep'>, R[]\nvoid_return\n")
         self.write('big.jit', 'newstr %i0 -> %r0\nvoid_return\n')

@@ -80,7 +80,8 @@ TEST_CASE("a wrong offset is reported where it is") {
         "main.jit:6:3: error: the offset column says 25, but this line is at offset 24\n"
         "  25  catch_exception L3\n"
         "  ^\n"
-        "note: a line above is missing or was changed; after an edit, delete the offset column\n");
+        "note: a line above is missing, wrapped or changed; after an edit, delete the offset "
+        "column\n");
   // This one alone would suggest that -live- takes no bytes.
   CHECK(has(diagnostics_of(absl::StrReplaceAll(kDump, {{"   7  switch", "   4  switch"}})),
             "main.jit:3:4: error"));
@@ -101,9 +102,77 @@ TEST_CASE("a file reads the same however it was saved or pasted") {
       absl::StrReplaceAll(dump, {{"\n", " \t\n\n"}}), absl::StrReplaceAll(dump, {{"  ", "\t"}}),
       absl::StrReplaceAll(dump, {{" ", "\u00A0"}}), "\xEF\xBB\xBF" + dump,
       "```text\n" + dump + "```\n", dump.substr(3, dump.size() - 4), dump + "\x1A",
-      absl::StrReplaceAll(dump, {{"live", "\x1B[01;31m\x1B[Klive\x1B[m"}}), utf16(dump, true),
-      utf16(dump, false), "# caf\xE9\n" + dump);
+      absl::StrReplaceAll(dump, {{"live", "\x1B[01;31m\x1B[Klive\x1B[m"}}), "# caf\xE9\n" + dump);
   CHECK(disassemble(bytecode_of(saved)) == dump);
+}
+
+TEST_CASE("a damaged dump is refused with the cause") {
+  const std::string dump = kDump;
+  CHECK(has(diagnostics_of(utf16(dump, true)), "UTF-16"));
+  CHECK(has(diagnostics_of(utf16(dump, false).substr(2)), "UTF-16"));
+  CHECK(has(diagnostics_of(dump.substr(dump.find("   4"))), "cut short"));
+  for (std::size_t at = 8; at < dump.size() - 1; ++at) {
+    CAPTURE(at);
+    const std::string cut = diagnostics_of(dump.substr(0, at));
+    CHECK(cut.find("cut") != std::string::npos);
+    // A break between two lines, or in the blanks before an offset, does no harm.
+    const std::string wrapped = diagnostics_of(dump.substr(0, at) + "\n" + dump.substr(at));
+    if (!wrapped.empty()) CHECK(has(wrapped, "wrapped"));
+  }
+}
+
+constexpr const char* kLog = R"(============ test session starts ============
+test_basic.py [rtyper] -=- specialized 4 blocks -=-
+[jitcodewriter:info] making JitCodes...
+f:
+   0  inline_call_ir_i <JitCode 'A.<g>'>, I[%i0], R[] -> %i0
+   7  int_return %i0
+
+A.<g>:
+   0  int_neg %i0 -> %i0
+a warning that came in between
+   3  int_return %i0
+
+[jitcodewriter] compute_bitstrings:
+	bh: int_neg [40] -> -40
+i2 = int_neg(i0)
+.[rtyper] -=- specialized 4 blocks -=-
+.f:
+   0  void_return
+
+..
+ 3 tests deselected by '-k basic'
+5 passed in 0.95 seconds
+)";
+
+TEST_CASE("the jitcodes in a log load, and none of their lines can get lost") {
+  const std::string jitcodes =
+      ".jitcode f dump\n   0  inline_call_ir_i <JitCode 'A.<g>'>, I[%i0], R[] -> %i0\n   7  "
+      "int_return %i0\n\n"
+      ".jitcode `A.<g>` dump\n   0  int_neg %i0 -> %i0\n   3  int_return %i0\n\n"
+      ".jitcode f.2 dump\n   0  void_return\n";
+  CHECK(disassemble(bytecode_of(kLog)) == jitcodes);
+  CHECK(disassemble(bytecode_of(absl::StrReplaceAll(kLog, {{"\n", "\r\n\r\n"}}))) == jitcodes);
+  Machine machine(program_of(kLog));
+  CHECK(machine.call(0, std::array{Value::of(Int{4})}).value == Value::of(Int{-4}));
+
+  CHECK(has(diagnostics_of(absl::StrReplaceAll(kLog, {{"0  int_neg", "0  int_nag"}})),
+            "did you mean `int_neg`?"));
+  CHECK(has(diagnostics_of(absl::StrReplaceAll(
+                kLog, {{"a warning that came in between", "int_neg %i0 -> %i0"}})),
+            "offset column"));
+  CHECK(has(
+      diagnostics_of(absl::StrReplaceAll(kLog, {{"   3  int_return", "garbled   3  int_return"}})),
+      "cut short"));
+}
+
+TEST_CASE("with no offsets, names are told from labels by the flow") {
+  CHECK(
+      bytecode_of("f:\ngoto done\n---\ndone:\nvoid_return\n\ng:\nvoid_return\n").jitcodes.size() ==
+      2);
+  CHECK(bytecode_of("start:\ngoto_if_not %i0, other\nvoid_return\nother:\nvoid_return\n")
+            .jitcodes[0]
+            .name == "main");
 }
 
 TEST_CASE("blanks inside quotes are kept") {
