@@ -109,14 +109,13 @@ class Reader::File {
     Cursor next = line;
     next.next_line();
     next.skip_blanks_and_lines();
-    std::string_view cause;
-    if (!starts_with_offset(line) ||
-        (!next.at_end() && !starts_with_offset(next) && next.peek() != '.')) {
+    std::string_view cause = "the text ends here, and may have been cut short or wrapped";
+    if (!next.at_end()) {
+      const bool is_whole =
+          starts_with_offset(line) && (starts_with_offset(next) || next.peek() == '.');
+      if (is_whole || error.note.find("wrapped") != std::string::npos) return;
       cause = "if the line was wrapped, join it again";
-    } else if (next.at_end()) {
-      cause = "the text ends here, and may have been cut short";
     }
-    if (cause.empty() || error.note.find("wrapped") != std::string::npos) return;
     error.note =
         error.note.empty() ? std::string(cause) : fmt::format("{}; or else: {}", cause, error.note);
   }
