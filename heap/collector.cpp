@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace jitcode {
+namespace {
+
+// NULL if the object was not copied.
+Ref copy_of(Ref object) {
+  return (object.flags() & Header::kForwarded) != 0 ? load<Ref>(object.at(kHeaderBytes)) : Ref();
+}
+
+}  // namespace
 
 inline Ref Collector::copy(Ref object) {
   if ((object.flags() & Header::kForwarded) != 0) return load<Ref>(object.at(kHeaderBytes));
@@ -79,6 +87,8 @@ void Collector::collect_nursery(ForwardRoots forward_roots) {
   for (const Ref array : heap_->with_dirty_cards_) scan_dirty_cards(array, move);
   heap_->with_dirty_cards_.clear();
   trace(forward_roots, move);
+  heap_->identities_.follow_minor_collection(
+      [this](Ref object) { return heap_->is_young(object) ? copy_of(object) : object; });
 }
 
 void Collector::collect_old_space(ForwardRoots forward_roots) {
@@ -93,6 +103,11 @@ void Collector::collect_old_space(ForwardRoots forward_roots) {
   };
   for (const Ref object : heap_->written_prebuilt_) scan(object, move);
   trace(forward_roots, move);
+  heap_->identities_.follow_major_collection([](Ref object) {
+    if ((object.flags() & Header::kLarge) != 0)
+      return LargeObject::of(object).is_marked ? object : Ref();
+    return (object.flags() & Header::kPrebuilt) != 0 ? object : copy_of(object);
+  });
 }
 
 }  // namespace jitcode

@@ -94,6 +94,7 @@ void Heap::note_stores(Ref object, std::size_t offset, std::size_t size) {
 
 bool Heap::collect(ForwardRoots forward_roots, bool force_major) {
   is_due_ = false;
+  force_major = std::exchange(is_major_due_, false) || force_major;
   ++counts_.minor_collections;
   Collector(*this).collect_nursery(forward_roots);
   empty_nursery();
@@ -141,7 +142,8 @@ void Heap::reset() {
   old_.recycle(old_.take_chunks(), kLeastMajorBytes, options_.stress);
   empty_nursery();
   plan_next_major();
-  is_due_ = false;
+  identities_ = {};
+  is_due_ = is_major_due_ = false;
   if (options_.stress) limit_ = top_;
 }
 

@@ -14,6 +14,7 @@
 #include <absl/functional/function_ref.h>
 #include <boost/intrusive/list.hpp>
 
+#include <jitcode/heap/identities.hpp>
 #include <jitcode/heap/object.hpp>
 #include <jitcode/heap/spaces.hpp>
 #include <jitcode/heap/types.hpp>
@@ -94,11 +95,15 @@ class Heap {
 
   [[nodiscard]] bool collection_is_due() const { return is_due_; }
 
+  void make_major_collection_due() { is_due_ = is_major_due_ = true; }
+
   // Returns false if what is alive is over the limit.
   bool collect(ForwardRoots forward_roots, bool force_major = false);
 
   // Drops every object but the prebuilt ones, whose refs the caller must then set anew.
   void reset();
+
+  Identities& identities() { return identities_; }
 
   [[nodiscard]] std::size_t old_bytes() const { return old_.size() + large_.size(); }
   [[nodiscard]] const HeapOptions& options() const { return options_; }
@@ -120,6 +125,7 @@ class Heap {
   OwnedBytes nursery_;
   HeapOptions options_;
   bool is_due_ = false;
+  bool is_major_due_ = false;
 
   const TypeTable* types_;
   ChunkedSpace old_;
@@ -133,6 +139,7 @@ class Heap {
   std::vector<Ref> written_prebuilt_;  // may point anywhere
   boost::intrusive::list<Root, boost::intrusive::constant_time_size<false>> roots_;
   std::byte* poisoned_to_ = nullptr;
+  Identities identities_;
   Counts counts_;
 };
 

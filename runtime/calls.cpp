@@ -18,13 +18,6 @@ const StubCase* first_match(Cpu& cpu, const std::vector<StubCase>& cases) {
   return nullptr;
 }
 
-const StubCase* find_case(Cpu& cpu, const Stub& stub) {
-  const auto given = stub.given.find(cpu.test);
-  const StubCase* const for_this_test =
-      given == stub.given.end() ? nullptr : first_match(cpu, given->second);
-  return for_this_test != nullptr ? for_this_test : first_match(cpu, stub.cases);
-}
-
 Flow run_case(Cpu& cpu, const Function& function, const StubCase& stub_case, Kind wanted) {
   const Word value = cpu.evaluate(stub_case.value);
   if (stub_case.declaration->raises) {
@@ -49,6 +42,7 @@ Flow run_native(Cpu& cpu, const Function& function, Kind wanted) {
     return {};
   }
   const Word result = native.run(cpu, wanted);
+  if (cpu.on_native_return) cpu.on_native_return(function, {wanted, result});
   if (cpu.native_exception.is_null()) return {Flow::To::next, result};
   return {Flow::To::handler, to_word(std::exchange(cpu.native_exception, {}))};
 }
@@ -96,6 +90,13 @@ Flow dispatch(Cpu& cpu, const Function& function, Kind wanted) {
 }
 
 }  // namespace
+
+const StubCase* find_case(Cpu& cpu, const Stub& stub) {
+  const auto given = stub.given.find(cpu.test);
+  const StubCase* const for_this_test =
+      given == stub.given.end() ? nullptr : first_match(cpu, given->second);
+  return for_this_test != nullptr ? for_this_test : first_match(cpu, stub.cases);
+}
 
 Flow call_function(Cpu& cpu, Int address, Kind wanted) {
   if (cpu.has_stopped()) return {Flow::To::end};

@@ -27,4 +27,7 @@ Flow call_function(Cpu& cpu, Int address, Kind wanted);
 
 Int portal_of(Cpu& cpu, Int jitdriver);
 
+// The first case that matches `cpu.arguments`, or null.
+const StubCase* find_case(Cpu& cpu, const Stub& stub);
+
 }  // namespace jitcode

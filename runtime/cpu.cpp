@@ -39,6 +39,7 @@ void Cpu::reset() {
   heap.reset();
   raw.reset();
   fault.reset();
+  process = {};
   for (std::size_t index = 0; index < prebuilt_.size(); ++index)
     fill(prebuilt_[index], program.prebuilt[index]);
 }

@@ -7,8 +7,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <jitcode/heap/heap.hpp>
@@ -69,6 +71,20 @@ class Cpu : public Checker {
   // The test whose `.given` stubs hold, and who is told of each call of a stub.
   std::uint32_t test = kNone;
   std::function<void(const Function&)> on_stub_call;
+
+  std::function<void(const Function&, Value result)> on_native_return;
+
+  // Gets what the program prints, which is dropped if this is empty.
+  std::function<void(std::string_view)> output;
+
+  // What the C library and the kernel would keep for the program.
+  struct Process {
+    Int error_number = 0;
+    Word microseconds = 0;
+    absl::flat_hash_map<Int, Word> thread_local_words;  // by offset
+    std::map<Int, Root> thread_local_refs;
+  };
+  Process process;
 
   Arguments arguments;
 

@@ -85,6 +85,33 @@ std::span<std::byte> raw_bytes(Cpu& cpu, Int address, std::size_t size, Access a
   return {};
 }
 
+std::string_view raw_text(Cpu& cpu, Int address) {
+  const std::span<std::byte> first = raw_bytes(cpu, address, 1, Access::read);
+  if (first.empty()) return {};
+  const std::string_view rest(
+      reinterpret_cast<const char*>(first.data()),
+      live_block(cpu, RawAddress(address))->size - RawAddress(address).offset());
+  const std::size_t length = std::min(rest.find('\0'), rest.size());
+  if (raw_bytes(cpu, address, length + 1, Access::read).empty() || !cpu.work(length)) return {};
+  return rest.substr(0, length);
+}
+
+Int raw_malloc(Cpu& cpu, Int size) {
+  if (!check_range(cpu, 0, size, size)) return 0;
+  const Int address = cpu.raw.allocate(static_cast<std::size_t>(size)).bits();
+  if (address == 0) cpu.stop_at_limit(Trap::heap);
+  cpu.work(static_cast<std::size_t>(size));
+  return address;
+}
+
+void raw_free(Cpu& cpu, Int address) {
+  if (address == 0 || cpu.raw.free(RawAddress(address))) return;
+  cpu.stop(Trap::raw,
+           fmt::format("the address {:#x} {}", to_word(address),
+                       cpu.raw.was_freed(RawAddress(address)) ? "was already freed"
+                                                              : "is not one that malloc gave"));
+}
+
 Place raw_field(Cpu& cpu, Int address, const FieldDescr& descr, Access access) {
   if (descr.is_slot) {
     std::byte* const slot = typed_field(cpu, address, descr);

@@ -43,7 +43,10 @@ void DeclaredTypes::add_builtins() {
     types.add_field(string, "", character);
     program.type_names[name] = string.id();
   }
-  types.add_struct("weakref");
+  Type& weakref = types.add_struct("weakref");
+  types.add_field(weakref, "target", Scalar::ref);
+  types.add_field(weakref, "number", Scalar::i64);
+  program.type_names["weakref"] = weakref.id();
   for (const Scalar value : {Scalar::i64, Scalar::ref}) {
     Type& cell = types.add_struct("cell");
     types.add_field(cell, "next", Scalar::ref);

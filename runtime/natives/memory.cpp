@@ -1,10 +1,9 @@
-// Arrays, raw blocks, thread locals, and the oopspecs that only the JIT gives a meaning.
+// Arrays, raw blocks, and the oopspecs that only the JIT gives a meaning.
 #include <array>
-
-#include <fmt/core.h>
 
 #include <jitcode/runtime/access.hpp>
 #include <jitcode/runtime/natives/native.hpp>
+#include <jitcode/runtime/raw_access.hpp>
 
 namespace jitcode {
 namespace {
@@ -40,33 +39,10 @@ Ref shrink_array(Cpu& cpu, Ref array, Int length) {
   return shrunk;
 }
 
-Int raw_malloc(Cpu& cpu, Int size) {
-  if (!check_range(cpu, 0, size, size)) return 0;
-  const Int address = cpu.raw.allocate(static_cast<std::size_t>(size)).bits();
-  if (address == 0) cpu.stop_at_limit(Trap::heap);
-  cpu.work(static_cast<std::size_t>(size));
-  return address;
-}
-
-// As in C, NULL may be freed.
-void raw_free(Cpu& cpu, Int address) {
-  if (address == 0 || cpu.raw.free(RawAddress(address))) return;
-  cpu.stop(Trap::raw,
-           fmt::format("the address {:#x} {}", to_word(address),
-                       cpu.raw.was_freed(RawAddress(address)) ? "was already freed"
-                                                              : "is not one that malloc gave"));
-}
-
-// The run is the only thread, and it has just started.
-Word thread_local_get(Cpu& cpu, Kind wanted) {
-  const Word offset = cpu.arguments.at(Kind::int_, 0);
-  const std::vector<std::string>& names = cpu.program.thread_locals;
-  if (offset % sizeof(Word) != 0 || offset / sizeof(Word) >= names.size()) {
-    cpu.stop(Trap::raw,
-             fmt::format("{} is not the offset of a thread local", from_word<Int>(offset)));
-    return 0;
-  }
-  return wanted == Kind::int_ && names[offset / sizeof(Word)] == "thread_ident" ? 1 : 0;
+// Of an array of any type.
+Int array_length(Cpu& cpu, Ref array) {
+  const Type* const type = array_type(cpu, array);
+  return type == nullptr ? 0 : type->length_of(array);
 }
 
 Ref force_virtual(Cpu& /*cpu*/, Ref object) { return object; }
@@ -80,9 +56,9 @@ constexpr std::array kNatives = {
     by_oopspec<raw_free>("OS_RAW_FREE", 111),
     by_oopspec<force_virtual>("OS_JIT_FORCE_VIRTUAL", 120),
     by_oopspec<force_virtualizable>("OS_JIT_FORCE_VIRTUALIZABLE", 121),
-    Native{"OS_THREADLOCALREF_GET", {}, 5, {{{1, 0, 0}}}, std::nullopt, thread_local_get},
     by_name<array_copy>("ll_arraycopy"),
     by_name<array_move>("ll_arraymove"),
+    by_name<array_length>("llop.array_length"),
 };
 
 }  // namespace

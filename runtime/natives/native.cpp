@@ -8,7 +8,9 @@ namespace {
 template <class Predicate>
 const Native* find_native(Predicate predicate) {
   for (const std::span<const Native> group :
-       {number_natives(), memory_natives(), string_natives()}) {
+       {number_natives(), memory_natives(), string_natives(), identity_natives(),
+        thread_local_natives(), c_math_natives(), c_string_natives(), float_text_natives(),
+        output_natives(), clock_natives()}) {
     for (const Native& native : group) {
       if (predicate(native)) return &native;
     }

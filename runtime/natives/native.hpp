@@ -31,6 +31,13 @@ const Native* native_named(std::string_view name);
 std::span<const Native> number_natives();
 std::span<const Native> memory_natives();
 std::span<const Native> string_natives();
+std::span<const Native> identity_natives();
+std::span<const Native> thread_local_natives();
+std::span<const Native> c_math_natives();
+std::span<const Native> c_string_natives();
+std::span<const Native> float_text_natives();
+std::span<const Native> output_natives();
+std::span<const Native> clock_natives();
 
 template <auto kFunction>
 struct NativeAdapter;
