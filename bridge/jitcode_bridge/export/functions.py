@@ -1,0 +1,37 @@
+"""Names the functions that a module calls, and keeps the list of those that need a jitcode."""
+from jitcode_bridge.export.names import identifier
+
+MYPY = False
+if MYPY:
+    from typing import Any, Dict, List
+
+
+class Functions(object):
+    def __init__(self, names, entry):
+        # type: (Any, Any) -> None
+        self._names = names
+        self._graph_names = {entry: names.fresh('main')}  # type: Dict[Any, str]
+        self._native_names = {}  # type: Dict[str, str]
+        self.graphs = [entry]  # type: List[Any]
+
+    def name_of(self, function):
+        # type: (Any) -> str
+        """Of a low-level function's container."""
+        if hasattr(function, 'graph'):
+            return self.name_of_graph(function.graph)
+        is_native = getattr(function, 'is_native', False)
+        return function._name if is_native else 'c.' + identifier(function._name)
+
+    def name_of_graph(self, graph):
+        # type: (Any) -> str
+        if graph not in self._graph_names:
+            self._graph_names[graph] = self._names.fresh(graph.name)
+            self.graphs.append(graph)
+        return self._graph_names[graph]
+
+    def name_without_jitcode(self, function):
+        # type: (Any) -> str
+        """For a call that its OS_ tag resolves, which a jitcode of that name would override."""
+        if function._name not in self._native_names:
+            self._native_names[function._name] = self._names.fresh(function._name)
+        return self._native_names[function._name]
