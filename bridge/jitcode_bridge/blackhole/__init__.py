@@ -1,0 +1,1 @@
+"""Runs a linked module, given as data, on RPython's assembler and blackhole interpreter."""
