@@ -1,5 +1,7 @@
-jitcode_layer(cli asm.cpp check.cpp dis.cpp input.cpp output.cpp run.cpp test.cpp)
-target_link_libraries(jitcode_cli PUBLIC jitcode::tools PRIVATE nlohmann_json::nlohmann_json)
+jitcode_layer(cli
+  asm.cpp call.cpp check.cpp diff.cpp dis.cpp export.cpp input.cpp output.cpp rpython_input.cpp
+  run.cpp test.cpp)
+target_link_libraries(jitcode_cli PUBLIC jitcode::tools jitcode_bridge)
 
 add_executable(jitcode main.cpp)
 jitcode_options(jitcode)

@@ -30,6 +30,10 @@ struct Options {
   std::filesystem::path output;
   bool coverage = false;
   bool json = false;
+
+  std::vector<std::string> argument_types;  // of an RPython function
+  std::size_t random = 0;                   // how many inputs to make
+  std::uint64_t seed = 0;
 };
 
 Exit run(const Options& options);
@@ -37,5 +41,7 @@ Exit test(const Options& options);
 Exit check(const Options& options);
 Exit assemble(const Options& options);
 Exit disassemble(const Options& options);
+Exit export_rpython(const Options& options);
+Exit diff(const Options& options);
 
 }  // namespace jitcode::cli

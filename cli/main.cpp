@@ -9,6 +9,7 @@
 #include <jitcode/cli/commands.hpp>
 #include <jitcode/cli/output.hpp>
 #include <jitcode/ir/spelling.hpp>
+#include <jitcode/tools/bridge/python.hpp>
 #include <jitcode/tools/op_reference.hpp>
 
 namespace jitcode::cli {
@@ -21,7 +22,7 @@ class CommandLine {
     app_.set_version_flag("--version", "jitcode " JITCODE_VERSION);
     app_.require_subcommand(0, 1);
     app_.footer(
-        "Exit status: 0 returned or all passed, 1 uncaught exception or failed test,\n"
+        "Exit status: 0 returned or all passed, 1 uncaught exception, failed test or mismatch,\n"
         "2 bad input or usage, 3 trap or limit.");
     add_run();
     add_test();
@@ -30,6 +31,8 @@ class CommandLine {
     add_asm();
     add_file(
         add("dis", "Print bytecode in the codewriter's dump format", "dis fib.jcb", disassemble));
+    add_export();
+    add_diff();
     add("ops", "Print the reference of all ops, as Markdown", "ops | grep int_add",
         [](const Options& /*options*/) {
           print_result(op_reference());
@@ -87,14 +90,40 @@ class CommandLine {
     return *command;
   }
 
-  void add_file(CLI::App& command) {
+  void add_one_path(CLI::App& command, const std::string& description) {
     command
         .add_option_function<std::string>(
-            "FILE", [this](const std::string& file) { options_.paths = {file}; },
-            "A dump, a .jit or a .jcb file; - for standard input")
+            "FILE", [this](const std::string& file) { options_.paths = {file}; }, description)
         ->required()
         ->type_name("");
+  }
+
+  void add_file(CLI::App& command) {
+    add_one_path(command, "A dump, a .jit or a .jcb file; - for standard input");
     add_load_options(command);
+  }
+
+  void add_argument_types(CLI::App& command) {
+    command
+        .add_option("--arg-types", options_.argument_types,
+                    "Those of an RPython function, such as int,float,str")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember({"int", "uint", "bool", "char", "float", "str", "unicode"}))
+        ->type_name("TYPES");
+  }
+
+  // For a command that calls a jitcode or an RPython function with the arguments after FILE.
+  void add_call(CLI::App& command) {
+    add_one_path(command, "A dump, a .jit or a .jcb file, or PROG.py[:FUNC]; - for standard input");
+    add_load_options(command);
+    command.allow_extras();
+    command
+        .add_option("--entry", options_.entry,
+                    "The jitcode to run (default: main, or the only one)")
+        ->type_name("NAME");
+    add_argument_types(command);
+    add_machine_options(command);
   }
 
   void add_paths(CLI::App& command) {
@@ -174,13 +203,36 @@ class CommandLine {
         "Arguments after FILE fill %i0..., %r0... and %f0... by their kind: -5 is an int,\n"
         "2.5 a float, and null, '\"text\"', '[1, 2]' and the names of objects are refs.\n\n" +
         command.get_footer());
-    add_file(command);
-    command.allow_extras();
+    add_call(command);
+  }
+
+  void add_export() {
+    CLI::App& command =
+        add("export", "Turn an RPython program into a self-contained module",
+            "export prog.py:area --arg-types float,int -o area.jit", export_rpython);
+    add_one_path(command, "PROG.py[:FUNC]; FUNC defaults to main, and its arguments to ints");
     command
-        .add_option("--entry", options_.entry,
-                    "The jitcode to run (default: main, or the only one)")
-        ->type_name("NAME");
-    add_machine_options(command);
+        .add_option("-o,--output", options_.output, "The .jit file to write; - for standard output")
+        ->required()
+        ->type_name("FILE");
+    add_argument_types(command);
+  }
+
+  void add_diff() {
+    CLI::App& command = add("diff", "Run a program or jitcode here and on RPython, and compare",
+                            "diff fib.jit --random 100", diff);
+    command.footer(
+        "A .py file runs on RPython's llinterpreter, and any other on its blackhole interpreter.\n"
+        "Arguments are as for `run`; with none, each .test is an input.\n"
+        "Exit status: 0 no mismatch, 1 mismatch, 2 bad input, 3 no input could be compared.\n\n" +
+        command.get_footer());
+    add_call(command);
+    command.remove_option(command.get_option("--trace"));
+    command.add_option("--random", options_.random, "Make this many inputs, rich in edge values")
+        ->check(CLI::Validator(CLI::Range(1, 1'000'000)).description(""))
+        ->type_name("N");
+    command.add_option("--seed", options_.seed, "The seed for --random (default 0)")
+        ->type_name("N");
   }
 
   void add_test() {
@@ -216,6 +268,9 @@ int main(int argc, char** argv) {
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   try {
     return static_cast<int>(cli::CommandLine().execute(argc, argv));
+  } catch (const jitcode::bridge::Failure& failure) {
+    std::ignore = std::fputs(failure.report.c_str(), stderr);
+    return static_cast<int>(cli::Exit::bad_input);
   } catch (const std::bad_alloc&) {
     cli::refuse("out of memory");
     return static_cast<int>(cli::Exit::trap);

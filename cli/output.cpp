@@ -41,12 +41,35 @@ void print_diagnostics(const Diagnostics& diagnostics) {
     print_message("note: there may be more errors; only the first are shown\n");
 }
 
+void print_program_output(std::string_view bytes) {
+  if (::isatty(STDOUT_FILENO) == 0) {
+    print_result(bytes);
+    return;
+  }
+  while (!bytes.empty()) {
+    const std::size_t end = std::min(bytes.find_first_of("\n\t"), bytes.size());
+    print_result(printable(bytes.substr(0, end)).append(bytes.substr(end, 1)));
+    bytes.remove_prefix(std::min(end + 1, bytes.size()));
+  }
+}
+
 Exit refuse(std::string message, std::string note) {
   // If even this cannot be written, the exit status is all that is left.
   std::ignore = std::fputs(
       render({.file = "jitcode", .message = std::move(message), .note = std::move(note)}).c_str(),
       stderr);
   return Exit::bad_input;
+}
+
+bool spares_inputs(const fs::path& output, std::span<const fs::path> inputs) {
+  for (const fs::path& input : inputs) {
+    if (std::error_code absent; fs::equivalent(input, output, absent)) {
+      refuse(fmt::format("`{}` is an input, and would be lost", output.native()),
+             "name another file with -o");
+      return false;
+    }
+  }
+  return true;
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -1,0 +1,83 @@
+#include <jitcode/cli/call.hpp>
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <jitcode/cli/output.hpp>
+
+namespace jitcode::cli {
+namespace {
+
+constexpr std::size_t kNamesShown = 10;
+
+std::vector<std::string_view> runnable_names(const Bytecode& bytecode) {
+  std::vector<std::string_view> names;
+  for (const Jitcode& jitcode : bytecode.jitcodes) {
+    if (jitcode.origin != JitcodeHead::Origin::stub &&
+        jitcode.origin != JitcodeHead::Origin::library)
+      names.push_back(jitcode.name);
+  }
+  return names;
+}
+
+}  // namespace
+
+std::optional<std::string> find_entry(const Bytecode& bytecode, const Options& options) {
+  if (!options.entry.empty()) return options.entry;
+  const std::vector<std::string_view> names = runnable_names(bytecode);
+  if (std::ranges::count(names, "main") > 0) return "main";
+  return names.size() == 1 ? std::optional(std::string(names[0])) : std::nullopt;
+}
+
+std::optional<std::string> require_entry(const Bytecode& bytecode, const Options& options) {
+  if (std::optional<std::string> entry = find_entry(bytecode, options)) return entry;
+  std::vector<std::string_view> names = runnable_names(bytecode);
+  names.resize(std::min(names.size(), kNamesShown));
+  refuse(fmt::format("`{}` has no jitcode {}", bytecode.sources[0].name,
+                     names.empty() ? "to run" : "named `main`"),
+         names.empty()
+             ? ""
+             : fmt::format("choose one with --entry NAME, such as {}", fmt::join(names, ", ")));
+  return std::nullopt;
+}
+
+std::optional<std::vector<Literal>> read_arguments(Sources& sources, const Options& options) {
+  std::string text;
+  for (const std::string& argument : options.arguments) text += argument + '\n';
+  const std::uint32_t file = sources.add("<arguments>", std::move(text));
+  std::vector<Literal> arguments;
+  try {
+    for (Cursor cursor(sources[file].text, {file, 1, 1}); !cursor.at_end(); cursor.next_line()) {
+      arguments.push_back(read_literal(cursor));
+      if (!cursor.at_line_end())
+        cursor.fail_expecting("the end of the argument", "quote a string twice: '\"some text\"'");
+    }
+  } catch (SyntaxError& error) {
+    print_message(render(make_diagnostic(Severity::error, sources, error.location,
+                                         std::move(error.message), std::move(error.note))));
+    return std::nullopt;
+  }
+  for (std::size_t at = 0; at < std::min(arguments.size(), options.argument_types.size()); ++at) {
+    if (options.argument_types[at] != "float" || arguments[at].form != Literal::Form::integer)
+      continue;
+    arguments[at].form = Literal::Form::real;
+    arguments[at].real = static_cast<double>(arguments[at].integer);
+  }
+  return arguments;
+}
+
+std::optional<CallDecl> read_call(Bytecode& bytecode, const Options& options) {
+  std::optional<std::string> entry = require_entry(bytecode, options);
+  if (!entry) return std::nullopt;
+  std::optional<std::vector<Literal>> arguments = read_arguments(bytecode.sources, options);
+  if (!arguments) return std::nullopt;
+  return CallDecl{{0, 0, 0}, *std::move(entry), std::move(arguments)};
+}
+
+std::uint32_t add_call(Bytecode& bytecode, CallDecl call) {
+  bytecode.declarations.tests.push_back({.call = std::move(call)});
+  return static_cast<std::uint32_t>(bytecode.declarations.tests.size() - 1);
+}
+
+}  // namespace jitcode::cli

@@ -1,0 +1,28 @@
+// The call that a command line asks for. Each of these prints what is wrong, and then gives
+// nothing.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <jitcode/cli/commands.hpp>
+
+namespace jitcode::cli {
+
+// `--entry`, else `main`, else the only jitcode. This one prints nothing.
+std::optional<std::string> find_entry(const Bytecode& bytecode, const Options& options);
+
+std::optional<std::string> require_entry(const Bytecode& bytecode, const Options& options);
+
+// Each argument is a line of a file of its own, so that an error can point into it.
+// Where --arg-types wants a float, an int becomes one.
+std::optional<std::vector<Literal>> read_arguments(Sources& sources, const Options& options);
+
+// The entry, with the arguments.
+std::optional<CallDecl> read_call(Bytecode& bytecode, const Options& options);
+
+// Makes it a test with no expectation, and gives that test's number.
+std::uint32_t add_call(Bytecode& bytecode, CallDecl call);
+
+}  // namespace jitcode::cli

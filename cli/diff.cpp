@@ -1,0 +1,177 @@
+// `jitcode diff`: each input becomes a test with no expectation, which an oracle then runs.
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include <jitcode/cli/call.hpp>
+#include <jitcode/cli/input.hpp>
+#include <jitcode/cli/output.hpp>
+#include <jitcode/cli/rpython_input.hpp>
+#include <jitcode/runtime/pattern.hpp>
+#include <jitcode/tools/bridge/oracle.hpp>
+#include <jitcode/tools/bridge/random_inputs.hpp>
+
+namespace jitcode::cli {
+namespace {
+
+using bridge::Input;
+using bridge::Verdict;
+using Types = std::vector<std::string>;
+
+// Untranslated RPython is thousands of times slower, so it gets only runs that it can finish.
+constexpr std::int64_t kFuel = 10'000'000;
+constexpr std::int64_t kFuelForRandomInputs = 10'000;
+constexpr std::uint32_t kDepth = 10'000;
+
+constexpr std::size_t kShownOfEachVerdict = 5;
+
+bridge::OracleOptions oracle_options(const Options& options) {
+  bridge::OracleOptions oracle = {options.machine};
+  oracle.machine.fuel = options.fuel.value_or(options.random > 0 ? kFuelForRandomInputs : kFuel);
+  if (options.machine.max_depth == limits::kDefaultDepth) oracle.machine.max_depth = kDepth;
+  if (options.engine) oracle.engines = {*options.engine};
+  return oracle;
+}
+
+Types types_of_entry(const Bytecode& bytecode, const std::string& entry) {
+  Types types;
+  const auto jitcode = std::ranges::find(bytecode.jitcodes, entry, &Jitcode::name);
+  if (jitcode == bytecode.jitcodes.end()) return types;
+  const Arity arity = jitcode->parameters.value_or(jitcode->signature.needs);
+  for (const Kind kind : kValueKinds)
+    types.insert(types.end(), arity[kind], std::string(name_of(kind)));
+  return types;
+}
+
+std::vector<Input> tests_of(const Bytecode& bytecode, const Options& options) {
+  std::vector<Input> inputs;
+  const std::vector<TestDecl>& tests = bytecode.declarations.tests;
+  for (std::uint32_t test = 0; test < tests.size(); ++test) {
+    if (!tests[test].expects_diagnostic() &&
+        (options.entry.empty() || options.entry == tests[test].call.name))
+      inputs.push_back({test, test});
+  }
+  return inputs;
+}
+
+// A test shows which objects and stubs a jitcode needs, so its variations get further than
+// arguments that are made up. They take turns, with the entry as one more unless it is tested.
+std::vector<Input> add_random_inputs(Bytecode& bytecode, const Options& options,
+                                     const std::vector<Input>& models,
+                                     const std::optional<Types>& stated_types) {
+  std::optional<std::string> entry =
+      models.empty() ? require_entry(bytecode, options) : find_entry(bytecode, options);
+  const std::vector<TestDecl>& tests = bytecode.declarations.tests;
+  if (std::ranges::any_of(models,
+                          [&](Input model) { return tests[model.call].call.name == entry; }))
+    entry.reset();
+  const Types types = entry ? stated_types.value_or(types_of_entry(bytecode, *entry)) : Types();
+  const std::size_t turns = models.size() + (entry ? 1 : 0);
+
+  bridge::RandomInputs random(bytecode, options.seed);
+  std::vector<Input> inputs;
+  while (turns > 0 && inputs.size() < options.random) {
+    const std::size_t turn = inputs.size() % turns;
+    if (turn < models.size()) {
+      CallDecl call = tests[models[turn].call].call;
+      if (call.arguments) random.vary(*call.arguments);
+      inputs.push_back({add_call(bytecode, std::move(call)), models[turn].givens});
+      continue;
+    }
+    std::vector<Literal> arguments;
+    for (const std::string& type : types) arguments.push_back(random.make(type));
+    inputs.push_back({add_call(bytecode, {{0, 0, 0}, *entry, std::move(arguments)})});
+  }
+  return inputs;
+}
+
+// None after an error. An RPython program states the types of its arguments.
+std::vector<Input> add_inputs(Bytecode& bytecode, const Options& options,
+                              const std::optional<Types>& stated_types = {}) {
+  std::vector<Input> inputs;
+  if (options.arguments.empty()) inputs = tests_of(bytecode, options);
+  if (!options.arguments.empty() || (inputs.empty() && options.random == 0)) {
+    std::optional<CallDecl> call = read_call(bytecode, options);
+    if (!call) return {};
+    const std::size_t wanted = stated_types.value_or(types_of_entry(bytecode, call->name)).size();
+    if (wanted > call->arguments->size() && (stated_types || options.arguments.empty())) {
+      refuse(fmt::format("`{}` takes {} argument{}", call->name, wanted, wanted == 1 ? "" : "s"),
+             "give them after the file, or have some made with --random N");
+      return {};
+    }
+    if (stated_types) call->arguments->resize(wanted);
+    inputs.push_back({add_call(bytecode, *std::move(call))});
+  }
+  if (options.random == 0) return inputs;
+  return add_random_inputs(bytecode, options, stated_types ? std::vector<Input>() : inputs,
+                           stated_types);
+}
+
+std::string_view word_for(Verdict verdict) {
+  constexpr std::array<std::string_view, 5> kWords = {"agreed", "MISMATCH", "undefined", "left out",
+                                                      "left out"};
+  return kWords.at(static_cast<std::size_t>(verdict));
+}
+
+Exit compare_all(bridge::Oracle& oracle, const Program& program, const std::vector<Input>& inputs) {
+  std::map<Verdict, std::size_t> counts;
+  for (const Input& input : inputs) {
+    const bridge::Comparison comparison = oracle.compare(input);
+    const Verdict verdict = comparison.verdict;
+    if (verdict == Verdict::unbound && inputs.size() == 1) {
+      print_message(comparison.details);
+      return Exit::bad_input;
+    }
+    if (++counts[verdict] > kShownOfEachVerdict ||
+        (verdict == Verdict::agreed && inputs.size() > 1))
+      continue;
+    const CallDecl& call = program.bytecode.declarations.tests[input.call].call;
+    print_result(printable(fmt::format("{}: {}: {}", word_for(verdict), format_pattern(call),
+                                       comparison.summary)) +
+                 '\n' + (verdict == Verdict::differed ? comparison.details : ""));
+  }
+  if (const std::string caveat = oracle.caveat(); !caveat.empty())
+    print_result("note: " + printable(caveat) + '\n');
+  print_result(fmt::format("{} agreed, {} differed, {} undefined, {} left out\n",
+                           counts[Verdict::agreed], counts[Verdict::differed],
+                           counts[Verdict::undefined],
+                           counts[Verdict::left_out] + counts[Verdict::unbound]));
+  if (counts[Verdict::differed] > 0) return Exit::failure;
+  if (counts[Verdict::agreed] > 0) return Exit::success;
+  return counts[Verdict::unbound] == inputs.size() ? Exit::bad_input : Exit::trap;
+}
+
+Exit diff_rpython(const Options& options) {
+  const std::optional<bridge::RPythonProgram> source = read_rpython_program(options);
+  if (!source) return Exit::bad_input;
+  bridge::Python python;
+  const bridge::Export exported = load_into_llinterpreter(python, *source);
+  std::optional<Bytecode> bytecode = load_export(*source, exported);
+  if (!bytecode) return Exit::bad_input;
+  const std::vector<Input> inputs =
+      add_inputs(*bytecode, for_export(options), exported.argument_types);
+  const auto program = inputs.empty() ? nullptr : link_input(*std::move(bytecode));
+  if (!program) return Exit::bad_input;
+  return compare_all(*make_llinterpreter_oracle(python, program, oracle_options(options)), *program,
+                     inputs);
+}
+
+Exit diff_module(const Options& options) {
+  std::optional<Bytecode> bytecode = load_input(options.paths[0], options.load);
+  if (!bytecode) return Exit::bad_input;
+  const std::vector<Input> inputs = add_inputs(*bytecode, options);
+  const auto program = inputs.empty() ? nullptr : link_input(*std::move(bytecode));
+  if (!program) return Exit::bad_input;
+  bridge::Python python;
+  return compare_all(*make_blackhole_oracle(python, program, oracle_options(options)), *program,
+                     inputs);
+}
+
+}  // namespace
+
+Exit diff(const Options& options) {
+  return names_rpython(options) ? diff_rpython(options) : diff_module(options);
+}
+
+}  // namespace jitcode::cli
