@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <jitcode/runtime/natives/native.hpp>
 #include <jitcode/tools/bridge/module_data.hpp>
 #include <jitcode/tools/bridge/recording.hpp>
 #include <jitcode/tools/report.hpp>
@@ -89,7 +90,7 @@ class BlackholeOracle final : public Oracle {
       }
     }
     for (const Answer& given : reference.answers) {
-      if (given.function->stub == kNone) trusted_.insert(given.function->name);
+      if (given.function->stub == kNone) trusted_.insert(given.function->native->name);
     }
     return {Verdict::agreed, summarize(observed_.cpu(), reference.outcome)};
   }
@@ -168,9 +169,11 @@ class BlackholeOracle final : public Oracle {
     const std::vector<StepRecorder::Step>& steps = recorder_.steps();
     for (std::size_t index = 0; index < steps.size() && index < trace.size(); ++index) {
       const std::string effect = trace[index][2];
-      const std::string next = index + 1 < steps.size() ? go_on_at(steps[index + 1].position) : "";
-      const std::string their_next =
-          index + 1 < trace.size() ? go_on_at({trace[index + 1][0], trace[index + 1][1]}) : "";
+      const std::string next =
+          index + 1 < steps.size() ? go_on_at(steps[index + 1].position) : "ends the run";
+      const std::string their_next = index + 1 < trace.size()
+                                         ? go_on_at({trace[index + 1][0], trace[index + 1][1]})
+                                         : "ends the run";
       if (next != their_next) return show_op(input, steps[index], next, their_next);
       if (steps[index].effect != effect)
         return show_op(input, steps[index], steps[index].effect, effect);
@@ -208,7 +211,7 @@ class BlackholeOracle final : public Oracle {
   StepRecorder recorder_;
   Machine observed_;
   absl::flat_hash_set<const Function*> replayed_;
-  std::set<std::string> trusted_;
+  std::set<std::string_view> trusted_;
 };
 
 }  // namespace

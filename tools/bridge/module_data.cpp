@@ -171,6 +171,7 @@ Json module_data(const Program& program) {
           {"types", types_data(program.types)},
           {"open_fields", std::move(open_fields)},
           {"string_hash_offset", kStringHashOffset},
+          {"weakref", kWeakrefType},
           {"unicode_error", unicode_error != nullptr ? unicode_error->id() : TypeId::none},
           {"prebuilt", images_data(program.prebuilt)},
           {"fresh", images_data(program.fresh)},

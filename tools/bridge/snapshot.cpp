@@ -57,6 +57,7 @@ std::string Snapshot::describe(Value value) {
   const Type& type = cpu_->type_of(ref);
   if (type.id() == kStringType) return quote(text_of(*cpu_, ref));
   if (type.id() == kUnicodeType) return 'u' + quote(text_of(*cpu_, ref));
+  if (type.id() == kWeakrefType) return "a weakref";
   const auto [number, is_new] = numbers_.emplace(value.bits, met_.size());
   if (is_new) met_.push_back({ref, cells_.size()});
   return fmt::format("{} #{}{}", printable(type.name), number->second,

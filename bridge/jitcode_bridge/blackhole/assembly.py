@@ -1,6 +1,5 @@
 """Turns a linked jitcode into an SSARepr, and gives that to RPython's assembler."""
 import collections
-import inspect
 
 from rpython.flowspace.model import Constant
 from rpython.jit.codewriter.assembler import Assembler
@@ -19,7 +18,7 @@ if MYPY:
     from jitcode_bridge.blackhole.values import Values
 
 # From PyPy 7.3.13 on.
-TAKES_REGISTER_COUNTS = 'num_regs' in inspect.getargspec(Assembler.assemble).args
+TAKES_REGISTER_COUNTS = 'num_regs' in Assembler.assemble.__code__.co_varnames
 
 # An op's offset in the dump, its end in RPython's code, and the registers that a trace shows.
 Origin = collections.namedtuple('Origin', 'offset end result target')

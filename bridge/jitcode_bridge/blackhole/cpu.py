@@ -9,7 +9,7 @@ from jitcode_bridge.blackhole.raw_memory import RawMemory
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, List, Optional, Tuple
+    from typing import Any, Callable, Dict, List, Optional, Tuple
     from jitcode_bridge.blackhole.layouts import Layout, Layouts, Member
 
 NULL = lltype.nullptr(llmemory.GCREF.TO)
@@ -32,6 +32,7 @@ class Cpu(LLGraphCPU):
         self.layouts = layouts
         self.raw = RawMemory()
         self.prebuilt = []  # type: List[Any]
+        self.thread_local_refs = {}  # type: Dict[int, Any]
         self.bh_call_i = self.bh_call_r = self.bh_call_f = self.bh_call_v = call
 
     # Objects
@@ -55,6 +56,14 @@ class Cpu(LLGraphCPU):
         # type: (Any) -> int
         header = lltype.cast_opaque_ptr(rclass.OBJECTPTR, instance)
         return self.layouts.address_of_vtable(header.typeptr)
+
+    def bh_setfield_gc_i(self, struct, value, member):
+        # type: (Any, int, Member) -> None
+        self.bh_setfield_gc(struct, scalars.narrowed(member.scalar, value), member)
+
+    def bh_setinteriorfield_gc_i(self, array, index, value, member):
+        # type: (Any, int, int, Member) -> None
+        self.bh_setinteriorfield_gc(array, index, scalars.narrowed(member.scalar, value), member)
 
     # The llgraph CPU's own neither caches the hash nor takes NULL; the real backends call this.
     def bh_strhash(self, string):
@@ -82,6 +91,7 @@ class Cpu(LLGraphCPU):
         # type: (Any, int, Any, Any) -> None
         layout = self.layouts.of(array)
         if layout.shape == 'scalars':
+            value = scalars.narrowed(layout.members[0].scalar, value)
             self.bh_setarrayitem_gc(array, index, value, layout)
         elif layout.shape == 'string':
             self.bh_strsetitem(array, index, value)

@@ -96,6 +96,7 @@ class Layouts(object):
             self.by_lltype[id(layout.TYPE)] = layout
             if layout.vtable_address:
                 self.add_vtable(layout, described['family_size'])
+        self.weakref = self.by_number[module['weakref']]
         self.unicode_error = self.by_number.get(module['unicode_error'])  # type: Any
 
     def lltype_for(self, layout, base):

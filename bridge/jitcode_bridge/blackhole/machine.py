@@ -15,7 +15,7 @@ from jitcode_bridge.blackhole import interpreter
 from jitcode_bridge.blackhole.assembly import Assembly
 from jitcode_bridge.blackhole.cpu import Cpu, to_ref
 from jitcode_bridge.blackhole.layouts import Layouts
-from jitcode_bridge.blackhole.natives import native_for
+from jitcode_bridge.blackhole.natives import OBJECT_RESULTS, native_for
 from jitcode_bridge.blackhole.snapshot import Snapshot
 from jitcode_bridge.blackhole.values import Values
 from jitcode_bridge.blackhole.verdicts import Diverged, NoOutcome, OutOfReach, Undefined
@@ -125,9 +125,21 @@ class Machine(object):
             if 'value' in answer:
                 return self.replay(answer)
         if function['native']:
-            native = self.natives[address]
-            return native(ints, refs, floats) if native else self.replay(self.answer_for(function))
+            return self.call_native(function, ints, refs, floats)
         return self.enter(function['jitcode'], ints, refs, floats)
+
+    def call_native(self, function, ints, refs, floats):
+        # type: (Dict[str, Any], List[int], List[Any], List[float]) -> Any
+        native = self.natives[function['address']]
+        if native:
+            return native(ints, refs, floats)
+        answer = self.answer_for(function)
+        if answer['value'] is not None:
+            return self.replay(answer)
+        name = function['native'][0]
+        if name not in OBJECT_RESULTS:
+            raise OutOfReach('RPython has nothing to run for the native `%s`' % name)
+        return OBJECT_RESULTS[name](self.cpu, ints, refs)
 
     def answer_for(self, function):
         # type: (Dict[str, Any]) -> Dict[str, Any]
@@ -138,9 +150,6 @@ class Machine(object):
 
     def replay(self, answer):
         # type: (Dict[str, Any]) -> Any
-        if answer['value'] is None:
-            raise OutOfReach('RPython has nothing to run for the native `%s`' %
-                             self.functions[answer['function']]['name'])
         self.cpu.raw.set_blocks(answer.get('raw_blocks', []))
         value = self.values.evaluate(answer['value'])
         if answer.get('raises'):

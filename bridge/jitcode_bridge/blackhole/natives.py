@@ -74,6 +74,13 @@ def string_to_unicode(cpu, string):
         reraise(lltype.cast_opaque_ptr(rclass.OBJECTPTR, error))
 
 
+def make_weakref(cpu, target):
+    # type: (Cpu, Any) -> Any
+    weakref = cpu.allocate(cpu.layouts.weakref)
+    cpu.bh_setfield_gc(weakref, target, cpu.layouts.weakref.members[0])
+    return weakref
+
+
 def typed(ref):
     # type: (Any) -> Any
     return container_of(ref)._as_ptr()
@@ -100,6 +107,12 @@ HELPERS = {
     'OS_RAW_FREE': ('Ci', lambda cpu, address: cpu.raw.free(address)),
     'OS_JIT_FORCE_VIRTUAL': ('r', lambda ref: ref),
     'OS_JIT_FORCE_VIRTUALIZABLE': ('r', lambda ref: None),
+    'llop.array_length': ('Cr', lambda cpu, array: cpu.length_of(array)),
+    'llop.keepalive': ('r', lambda ref: None),
+    'llop.gc_collect': ('', lambda: None),
+    'llop.weakref_create': ('Cr', make_weakref),
+    'llop.threadlocalref_store_r': (
+        'Cir', lambda cpu, offset, ref: cpu.thread_local_refs.update({offset: ref})),
 
     'OS_STR_CONCAT': ('ss', LLHelpers.ll_strconcat),
     'OS_STR_SLICE': ('sii', LLHelpers._ll_stringslice),
@@ -132,6 +145,13 @@ for tag, letters in [('slice_checknull', 'siis'), ('slice_nonnull', 'siis'), ('s
                      ('lengthok', 'ss')]:
     HELPERS['OS_STREQ_' + tag.upper()] = (
         letters, vars(support.LLtypeHelpers)['_ll_%d_str_eq_%s' % (len(letters), tag)])
+
+# These are replayed from our run, which cannot hand over an object: this finds it.
+OBJECT_RESULTS = {
+    'OS_THREADLOCALREF_GET': lambda cpu, ints, refs: cpu.thread_local_refs[ints[0]],
+    'llop.weakref_deref': lambda cpu, ints, refs: cpu.bh_getfield_gc(
+        refs[0], cpu.layouts.weakref.members[0]),
+}  # type: Dict[str, Callable[[Cpu, List[int], List[Any]], Any]]
 
 
 class Native(object):

@@ -23,6 +23,15 @@ def size_of(scalar):
     return struct.calcsize(FORMATS[scalar])
 
 
+def narrowed(scalar, value):
+    # type: (str, Any) -> Any
+    """As the real backends store it. The llgraph CPU refuses an int that a signed field lacks
+    room for."""
+    if scalar in ('i8', 'i16', 'i32'):
+        return rffi.cast(lltype.Signed, rffi.cast(LLTYPES[scalar], value))
+    return value
+
+
 def load(scalar, data, offset):
     # type: (str, bytearray, int) -> Any
     value = struct.unpack_from(FORMATS[scalar], data, offset)[0]
@@ -31,7 +40,8 @@ def load(scalar, data, offset):
 
 def store(scalar, data, offset, value):
     # type: (str, bytearray, int, Any) -> None
-    struct.pack_into(FORMATS[scalar], data, offset, lltype.cast_primitive(LLTYPES[scalar], value))
+    stored = lltype.cast_primitive(LLTYPES[scalar], narrowed(scalar, value))
+    struct.pack_into(FORMATS[scalar], data, offset, stored)
 
 
 def float_of_bits(bits):

@@ -61,6 +61,8 @@ class Snapshot(object):
         layout = self.cpu.layouts.of(value)
         if layout.shape in ('string', 'unicode'):
             return ('u' if layout.shape == 'unicode' else '') + quote(container.chars.items)
+        if layout is self.cpu.layouts.weakref:
+            return 'a weakref'
         if id(container) not in self.numbers:
             self.numbers[id(container)] = len(self.numbers)
             self.unvisited.append(value)

@@ -26,6 +26,7 @@ class Values(object):
     def reset(self):
         # type: () -> None
         """Puts raw memory and the prebuilt objects back as they were. Their refs stay the same."""
+        self.cpu.thread_local_refs.clear()
         self.cpu.raw.blocks.clear()
         self.cpu.raw.set_blocks(self.module['raw_blocks'])
         for ref, image in zip(self.cpu.prebuilt, self.module['prebuilt']):
