@@ -25,6 +25,14 @@ Time read_time(Cpu& cpu, Word units_per_microsecond = 1) {
   return {now / kMicrosecondsPerSecond, now % kMicrosecondsPerSecond * units_per_microsecond};
 }
 
+Word read_nanoseconds(Cpu& cpu) { return read_microseconds(cpu) * kNanosecondsPerMicrosecond; }
+
+Word read_seconds(Cpu& cpu, Int copy_address) {
+  const Word seconds = read_time(cpu).seconds;
+  if (copy_address != 0) store_raw(cpu, copy_address, seconds);
+  return seconds;
+}
+
 Int get_time_of_day(Cpu& cpu, Int timeval, Int /*zone*/) {
   store_raw(cpu, timeval, read_time(cpu));
   return 0;
@@ -50,7 +58,8 @@ constexpr std::array kNatives = {
     by_name<get_time_of_day>("c.gettimeofday"),
     by_name<clock_get_time>("c.clock_gettime"),
     by_name<select>("c.select"),
-    by_name<read_microseconds>("llop.read_timestamp"),
+    by_name<read_seconds>("c.time"),
+    by_name<read_nanoseconds>("llop.read_timestamp"),
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
 """Turns an RPython program into one self-contained .jit module."""
+from jitcode_bridge.export.determinism import order_by_first_use
 from jitcode_bridge.export.errors import ExportError, reported_at_users_line
 from jitcode_bridge.export.library import configure_library
 from jitcode_bridge.export.loading import imported_files, load_function
@@ -23,6 +24,7 @@ class Exported(object):
 
 def export_file(path, function='main', argument_types=None):
     # type: (str, str, Optional[List[str]]) -> Exported
+    order_by_first_use()
     configure_library()
     entry = load_function(path, function)
     if argument_types is None:

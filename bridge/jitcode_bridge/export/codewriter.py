@@ -1,6 +1,6 @@
 """Runs RPython's codewriter on any graph, whether or not the JIT would look inside it."""
 from rpython.flowspace.model import copygraph
-from rpython.jit.backend.llgraph.runner import LLGraphCPU
+from rpython.jit.backend.llgraph.runner import ArrayDescr, LLGraphCPU
 from rpython.jit.codewriter.call import CallControl
 from rpython.jit.codewriter.effectinfo import EffectInfo
 from rpython.jit.codewriter.flatten import KINDS, flatten_graph
@@ -11,6 +11,7 @@ from rpython.rtyper.lltypesystem import lltype
 from rpython.translator.backendopt.removenoops import remove_debug_assert
 from rpython.translator.simplify import transform_dead_op_vars
 
+from jitcode_bridge.export.interior_pointers import unfold_interior_pointers
 from jitcode_bridge.export.overflow import make_overflow_exits
 from jitcode_bridge.export.primitives import WholeProgramTransformer
 from jitcode_bridge.export.translation import jit_looks_inside
@@ -18,6 +19,13 @@ from jitcode_bridge.export.translation import jit_looks_inside
 MYPY = False
 if MYPY:
     from typing import Any, Dict
+
+
+class _Cpu(LLGraphCPU):
+    def arraydescrof(self, array):
+        # type: (Any) -> Any
+        """The stock one also lists the items' fields, and refuses those that are inlined arrays."""
+        return self.descrs.setdefault(('array', array), ArrayDescr(array, self))
 
 
 class _CallControl(CallControl):
@@ -58,18 +66,18 @@ class Codewriter(object):
     def __init__(self, translation):
         # type: (Any) -> None
         self._translation = translation
-        self._cpu = LLGraphCPU(translation.rtyper)
+        self._cpu = _Cpu(translation.rtyper)
         self._callcontrol = _CallControl(self._cpu)
 
-    def flatten(self, original):
-        # type: (Any) -> Any
+    def flatten(self, original, is_jitted):
+        # type: (Any, bool) -> Any
         """The graph's SSARepr. The graph itself stays as it is, for the llinterpreter."""
         graph = copygraph(original, shallowvars=True)
         remove_debug_assert(graph)
         transform_dead_op_vars(graph, self._translation.context)
         make_overflow_exits(graph, self._translation.rtyper)
         constant_fold_ll_issubclass(graph, self._cpu)
-        is_jitted = self._translation.as_jitted and self._callcontrol.is_candidate(original)
+        unfold_interior_pointers(graph)
         WholeProgramTransformer(self._callcontrol, is_jitted).transform(graph)
         registers = {kind: perform_register_allocation(graph, kind) for kind in KINDS}
         ssarepr = flatten_graph(graph, registers, cpu=self._cpu)

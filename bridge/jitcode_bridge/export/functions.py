@@ -7,27 +7,30 @@ if MYPY:
 
 
 class Functions(object):
-    def __init__(self, names, entry):
+    """Where we_are_jitted() is to hold, a graph that is also called residually has two jitcodes."""
+
+    def __init__(self, names, translation):
         # type: (Any, Any) -> None
+        entry = translation.entry, translation.as_jitted
         self._names = names
         self._graph_names = {entry: names.fresh('main')}  # type: Dict[Any, str]
         self._native_names = {}  # type: Dict[str, str]
         self.graphs = [entry]  # type: List[Any]
 
-    def name_of(self, function):
-        # type: (Any) -> str
+    def name_of(self, function, is_jitted=False):
+        # type: (Any, bool) -> str
         """Of a low-level function's container."""
         if hasattr(function, 'graph'):
-            return self.name_of_graph(function.graph)
+            return self.name_of_graph(function.graph, is_jitted)
         is_native = getattr(function, 'is_native', False)
         return function._name if is_native else 'c.' + identifier(function._name)
 
-    def name_of_graph(self, graph):
-        # type: (Any) -> str
-        if graph not in self._graph_names:
-            self._graph_names[graph] = self._names.fresh(graph.name)
-            self.graphs.append(graph)
-        return self._graph_names[graph]
+    def name_of_graph(self, graph, is_jitted):
+        # type: (Any, bool) -> str
+        if (graph, is_jitted) not in self._graph_names:
+            self._graph_names[graph, is_jitted] = self._names.fresh(graph.name)
+            self.graphs.append((graph, is_jitted))
+        return self._graph_names[graph, is_jitted]
 
     def name_without_jitcode(self, function):
         # type: (Any) -> str

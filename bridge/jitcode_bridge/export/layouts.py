@@ -136,14 +136,16 @@ class Layouts(object):
         if isinstance(type_, lltype.Ptr):
             return self._describe(type_.TO)
         if isinstance(type_, (lltype.Array, lltype.FixedSizeArray)):
-            return 'array_of_' + self._describe(type_.OF)
+            # An array may hold itself.
+            is_nested = isinstance(getattr(type_.OF, 'TO', None), lltype.Array)
+            return 'array_of_' + ('arrays' if is_nested else self._describe(type_.OF))
         return getattr(type_, '_name', getattr(type_, 'tag', 'function')).replace('.', '_')
 
     def _declare_struct(self, name, struct, spell):
         # type: (str, Any, Callable[[Any], str]) -> str
-        members = self._fields(struct)
         if struct._gckind != 'gc':
-            return bracketed('.raw %s ' % name, '{}', members)
+            return bracketed('.raw %s ' % name, '{}', self._raw_fields(struct))
+        members = self._fields(struct)
         base = base_of(struct)
         if base not in (None, rclass.OBJECT):
             name += ' : ' + self.name_of(base)
@@ -154,18 +156,31 @@ class Layouts(object):
 
     def _fields(self, struct):
         # type: (Any) -> List[str]
+        """Of a GC struct or an item. An inlined array becomes a field for each of its items."""
+        fields = []
+        for name in own_fields(struct):
+            field = struct._flds[name]
+            if isinstance(field, lltype.FixedSizeArray):
+                fields += ['%s.%s' % (identifier(name), item) for item in self._fields(field)]
+            elif isinstance(field, lltype.ContainerType):
+                raise Unsupported('jitcode cannot inline `%s` in the GC object %s'
+                                  % (name, struct._name))
+            else:
+                fields.append('%s: %s' % (identifier(name), raw_layout.scalar_of(field)))
+        return fields
+
+    def _raw_fields(self, struct):
+        # type: (Any) -> List[str]
+        """An inlined part is reached by its offset, so it only has to take up its room."""
         fields = []
         for name in own_fields(struct):
             field = struct._flds[name]
             if not isinstance(field, lltype.ContainerType):
-                scalar = raw_layout.scalar_of(field)
-            elif struct._gckind == 'gc':
-                raise Unsupported('jitcode has no GC struct with an inlined part, as %s has in `%s`'
-                                  % (struct._name, name))
-            else:
-                alignment = raw_layout.alignment_of(field)
-                scalar = 'u%d[%d]' % (8 * alignment, raw_layout.size_of(field) // alignment)
-            fields.append('%s: %s' % (identifier(name), scalar))
+                fields.append('%s: %s' % (identifier(name), raw_layout.scalar_of(field)))
+            elif name != struct._arrayfld:
+                unit = raw_layout.alignment_of(field)
+                fields.append('%s: u%d[%d]'
+                              % (identifier(name), 8 * unit, raw_layout.size_of(field) // unit))
         return fields
 
     def _slots(self, struct, spell):

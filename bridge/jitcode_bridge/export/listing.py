@@ -41,9 +41,10 @@ def _tag_of(operand):
     return _TAGS.get(operand.get_extra_info().oopspecindex, '') if is_call else ''
 
 
-class Listings(object):
-    def __init__(self, layouts, functions, values):
-        # type: (Any, Any, Any) -> None
+class Listing(object):
+    def __init__(self, layouts, functions, values, is_jitted):
+        # type: (Any, Any, Any, bool) -> None
+        self._is_jitted = is_jitted
         self._layouts = layouts
         self._functions = functions
         self._values = values
@@ -53,7 +54,8 @@ class Listings(object):
         kinds = [getkind(argument.concretetype) for argument in graph.getargs()]
         parameters = ['%%%s%d' % (kind[0], index)
                       for kind in KINDS for index in range(kinds.count(kind))]
-        lines = ['.jitcode %s(%s)' % (self._functions.name_of_graph(graph), ', '.join(parameters))]
+        name = self._functions.name_of_graph(graph, self._is_jitted)
+        lines = ['.jitcode %s(%s)' % (name, ', '.join(parameters))]
         ssarepr.insns = [self._instruction(instruction) for instruction in ssarepr.insns]
         for line in format_assembler(ssarepr).splitlines():
             lines.append(line if line.endswith(':') else '    ' + line.rstrip())
@@ -92,7 +94,7 @@ class Listings(object):
         """Empty for a register, a label or a switch."""
         name_of = self._layouts.name_of
         if isinstance(descr, JitCode):
-            return "<JitCode '%s'>" % self._functions.name_of(descr.fnaddr.ptr._obj)
+            return "<JitCode '%s'>" % self._functions.name_of(descr.fnaddr.ptr._obj, self._is_jitted)
         if isinstance(descr, llgraph.CallDescr):
             text = 'CallDescr(%s) EF=%d %s' % (
                 descr.get_arg_types(), descr.get_extra_info().extraeffect, _tag_of(descr))

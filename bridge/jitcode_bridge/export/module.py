@@ -3,7 +3,7 @@ from jitcode_bridge.export.codewriter import Codewriter
 from jitcode_bridge.export.errors import Unsupported
 from jitcode_bridge.export.functions import Functions
 from jitcode_bridge.export.layouts import Layouts
-from jitcode_bridge.export.listing import Listings
+from jitcode_bridge.export.listing import Listing
 from jitcode_bridge.export.names import Names
 from jitcode_bridge.export.sources import place_of, portable_path
 from jitcode_bridge.export.strings import Strings
@@ -21,12 +21,11 @@ class Module(object):
         # type: (Any) -> None
         self.translation = translation
         names = Names()
-        self._functions = Functions(names, translation.entry)
+        self._functions = Functions(names, translation)
         self._strings = Strings(names)
         self.layouts = Layouts(translation.rtyper, names)
         self.values = Values(names, self.layouts, self._functions, self._strings)
         self._codewriter = Codewriter(translation)
-        self._listings = Listings(self.layouts, self._functions, self.values)
         self._types = []  # type: List[str]
         self._objects = []  # type: List[str]
         self._jitcodes = []  # type: List[str]
@@ -44,7 +43,7 @@ class Module(object):
         # type: () -> bool
         """Writing one thing may mention more of any sort."""
         if len(self._jitcodes) < len(self._functions.graphs):
-            self._jitcodes.append(self._jitcode(self._functions.graphs[len(self._jitcodes)]))
+            self._jitcodes.append(self._jitcode(*self._functions.graphs[len(self._jitcodes)]))
         elif len(self._objects) < len(self.values.objects):
             self._objects.append(self.values.declare(self.values.objects[len(self._objects)]))
         elif len(self._types) < len(self.layouts.types):
@@ -54,10 +53,12 @@ class Module(object):
             return False
         return True
 
-    def _jitcode(self, graph):
-        # type: (Any) -> str
+    def _jitcode(self, graph, is_jitted):
+        # type: (Any, bool) -> str
         try:
-            listing = self._listings.format(graph, self._codewriter.flatten(graph))
+            ssarepr = self._codewriter.flatten(graph, is_jitted)
+            listing = Listing(self.layouts, self._functions, self.values, is_jitted).format(
+                graph, ssarepr)
         except (Unsupported, NotImplementedError) as error:
             refusal = Unsupported('cannot export `%s`: %s' % (graph.name, error))
             refusal.graph = graph

@@ -37,6 +37,8 @@ def _close_with_overflow_exit(block, graph, rtyper):
     # type: (Any, Any, Any) -> None
     error = rtyper.exceptiondata.get_standard_ll_exc_instance_by_class(OverflowError)
     raised = [Constant(value, lltype.typeOf(value)) for value in (error.typeptr, error)]
+    # The rtyper leaves these untyped in a graph that raises nothing itself.
+    graph.exceptblock.inputargs = [varoftype(constant.concretetype) for constant in raised]
     link = Link(raised, graph.exceptblock)
     for handler in block.exits[1:]:
         if issubclass(OverflowError, handler.exitcase):

@@ -5,6 +5,7 @@ from rpython.jit.codewriter.jtransform import Transformer
 from rpython.jit.metainterp.history import getkind
 from rpython.rlib.jit import _we_are_jitted
 from rpython.rlib.objectmodel import CDefinedIntSymbolic, malloc_zero_filled
+from rpython.rlib.rtimer import UNIT_NS
 from rpython.rtyper.lltypesystem import llmemory, lltype, rbytearray, rffi
 from rpython.translator.unsimplify import varoftype
 
@@ -33,6 +34,7 @@ _CONSTANT_RESULTS = {
     'gc_can_move': True,
     'gc_fq_next_dead': lltype.nullptr(llmemory.GCREF.TO),
     'jit_is_virtual': False,
+    'll_get_timestamp_unit': UNIT_NS,
 }
 
 _SYNONYMS = {
@@ -65,6 +67,16 @@ _NATIVES = {
 def _signed(value):
     # type: (int) -> Any
     return Constant(value, lltype.Signed)
+
+
+def _linear(ops, base, index, scale):
+    # type: (List[Any], Any, Any, int) -> Any
+    """Appends the ops that compute `base + index * scale`, and returns that."""
+    for name, operand, neutral in ('int_mul', _signed(scale), 1), ('int_add', base, 0):
+        if operand != _signed(neutral):
+            ops.append(SpaceOperation(name, [index, operand], varoftype(lltype.Signed)))
+            index = ops[-1].result
+    return index
 
 
 def _as_list(ops):
@@ -172,12 +184,33 @@ class WholeProgramTransformer(Transformer):
             return SpaceOperation('new_array', [length, self.cpu.arraydescrof(array)], op.result)
         if flags['flavor'] != 'raw':
             return self._stock(op)
-        item_size = raw_layout.size_of(array.OF)
-        if item_size == 1:
-            return self._malloc_bytes(length, op.result)
-        size = varoftype(lltype.Signed)
-        return ([SpaceOperation('int_mul', [length, _signed(item_size)], size)]
-                + self._malloc_bytes(size, op.result))
+        head = 0
+        if isinstance(array, lltype.Struct):
+            head, array = raw_layout.size_of(array), array._flds[array._arrayfld]
+        ops = []  # type: List[Any]
+        size = _linear(ops, _signed(head), length, raw_layout.size_of(array.OF))
+        return ops + self._malloc_bytes(size, op.result)
+
+    def _lower_getinteriorfield(self, op):
+        # type: (Any) -> Any
+        return self._stock(op) if len(op.args) == 3 else self._reach_inlined_array(op, 'load')
+
+    def _lower_setinteriorfield(self, op):
+        # type: (Any) -> Any
+        return self._stock(op) if len(op.args) == 4 else self._reach_inlined_array(op, 'store')
+
+    def _reach_inlined_array(self, op, access):
+        # type: (Any, str) -> List[Any]
+        """`array[index].field[inner]`, by its offset in bytes."""
+        array, index, field, inner = op.args[:4]
+        item = array.concretetype.TO.OF
+        start = raw_layout.evaluate_offset(
+            llmemory.itemoffsetof(array.concretetype.TO) + llmemory.offsetof(item, field.value))
+        ops = []  # type: List[Any]
+        offset = _linear(ops, _signed(0), index, raw_layout.size_of(item))
+        offset = _linear(ops, offset, inner, raw_layout.size_of(item._flds[field.value].OF))
+        arguments = [array, offset] + op.args[4:] + [_signed(1), _signed(start)]
+        return ops + [self._stock(SpaceOperation('gc_%s_indexed' % access, arguments, op.result))]
 
     def _malloc_bytes(self, size, result):
         # type: (Any, Any) -> List[Any]

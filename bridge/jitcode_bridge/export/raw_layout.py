@@ -54,6 +54,14 @@ def alignment_of(type_):
     return max(1, size_of(type_))
 
 
+def offset_of(type_, part):
+    # type: (Any, Any) -> int
+    """Of a field by its name, or of an item by its index. A raw array stores no length."""
+    if isinstance(type_, lltype.Struct) and not isinstance(part, int):
+        return _lay_out(type_)[0][part]
+    return part * size_of(type_.OF)
+
+
 def evaluate_offset(offset):
     # type: (Any) -> int
     """The value of one of llmemory's symbolic offsets."""
@@ -62,7 +70,7 @@ def evaluate_offset(offset):
     if isinstance(offset, llmemory.ItemOffset):
         return size_of(offset.TYPE) * offset.repeat
     if isinstance(offset, llmemory.FieldOffset):
-        return _lay_out(offset.TYPE)[0][offset.fldname]
+        return offset_of(offset.TYPE, offset.fldname)
     if isinstance(offset, llmemory.ArrayItemsOffset):
         has_length = isinstance(offset.TYPE, lltype.Array) and 'nolength' not in offset.TYPE._hints
         return _header_size(offset.TYPE) + (_WORD if has_length else 0)

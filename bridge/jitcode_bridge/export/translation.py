@@ -6,7 +6,6 @@ from rpython.annotator import model
 from rpython.annotator.policy import AnnotatorPolicy
 from rpython.config.translationoption import get_combined_translation_config
 from rpython.jit.codewriter.policy import JitPolicy
-from rpython.rlib import rgil
 from rpython.translator.backendopt.all import backend_optimizations
 from rpython.translator.backendopt.inline import inlining_heuristic
 from rpython.translator.translator import TranslationContext
@@ -120,7 +119,7 @@ def _remove_gil(graphs):
     def is_gil_call(op):
         # type: (Any) -> bool
         callee = op.args[0].value._obj if op.opname == 'direct_call' else None
-        return getattr(callee, '_callable', None) in (rgil.release, rgil.acquire)
+        return getattr(callee, '_name', None) in ('RPyGilRelease', 'RPyGilAcquire')
 
     for graph in graphs:
         for block in graph.iterblocks():

@@ -25,14 +25,18 @@ def container_of(pointer):
 
 
 def fields_of(container):
-    # type: (Any) -> Iterator[Tuple[Any, str]]
-    """Each field's name with the part of the struct that holds it, those of the bases first."""
+    # type: (Any) -> Iterator[Tuple[str, Any, str]]
+    """Each field's declared name, the part of the struct that holds it, and its name there."""
     type_ = container._TYPE
     if base_of(type_) is not None:
         for field in fields_of(getattr(container, type_._names[0])):
             yield field
     for name in own_fields(type_):
-        yield container, name
+        if isinstance(type_._flds[name], lltype.Struct):
+            for declared, part, inner in fields_of(getattr(container, name)):
+                yield '%s.%s' % (identifier(name), declared), part, inner
+        else:
+            yield identifier(name), container, name
 
 
 def items_of(container):
@@ -50,6 +54,35 @@ def number_of(value):
     if type_ is lltype.SingleFloat:
         return struct.unpack('I', struct.pack('f', float(value)))[0]
     return ord(value) if type_ in (lltype.Char, lltype.UniChar) else intmask(int(value))
+
+
+def _is_nested_raw(type_):
+    # type: (Any) -> bool
+    """Such a prebuilt object has no literal, and is written as its bytes."""
+    parts = type_._flds.values() if isinstance(type_, lltype.Struct) else [type_.OF]
+    return type_._gckind != 'gc' and any(isinstance(part, lltype.ContainerType) for part in parts)
+
+
+def _bytes_of(value):
+    # type: (Any) -> bytearray
+    if isinstance(value, lltype._uninitialized):
+        value = value.TYPE._defl()
+    type_ = lltype.typeOf(value)
+    if isinstance(type_, (lltype.Array, lltype.FixedSizeArray)):
+        return bytearray().join(map(_bytes_of, items_of(value)))
+    if isinstance(type_, lltype.Struct):
+        image = bytearray(raw_layout.size_of(type_))
+        for name in own_fields(type_):
+            start = raw_layout.offset_of(type_, name)
+            part = _bytes_of(initial_value(value, name))
+            image[start:start + len(part)] = part
+        return image
+    if isinstance(value, (lltype._abstract_ptr, llmemory.fakeaddress)):
+        if value:
+            raise Unsupported('a prebuilt raw object has both inlined parts and pointers')
+        value = 0
+    word = struct.pack('<d', value) if type_ is lltype.Float else struct.pack('<q', number_of(value))
+    return bytearray(word[:raw_layout.size_of(type_)])
 
 
 class Values(object):
@@ -82,6 +115,8 @@ class Values(object):
         if type_ == llmemory.WeakRef:
             target = container._dereference()
             return head + ('weakref { target: %s }' % self.spell(target) if target else 'weakref {}')
+        if _is_nested_raw(type_):
+            return bracketed(head + 'raw u8', '[]', [str(byte) for byte in _bytes_of(container)])
         array = array_in(type_)
         if array is None:
             return bracketed(head + self._layouts.name_of(type_) + ' ', '{}',
@@ -126,7 +161,9 @@ class Values(object):
             kind = 'weakref'
         elif isinstance(type_, lltype.OpaqueType):
             raise Unsupported('a prebuilt %s is opaque' % type_.tag)
-        elif type_._gckind != 'gc' and array_in(type_) is not None:
+        elif container._parentstructure(check=False) is not None:
+            raise Unsupported('a prebuilt pointer leads into the middle of an object')
+        elif type_._gckind != 'gc' and (array_in(type_) is not None or _is_nested_raw(type_)):
             kind = 'raw_array'
         else:
             kind = self._layouts.name_of(type_)
@@ -137,12 +174,10 @@ class Values(object):
     def _members(self, container):
         # type: (Any) -> List[str]
         members = []
-        for part, name in fields_of(container):
-            if isinstance(part._TYPE._flds[name], lltype.ContainerType):
-                raise Unsupported('a prebuilt %s has an inlined part' % part._TYPE._name)
+        for declared, part, name in fields_of(container):
             text = self.spell(initial_value(part, name))
             if text not in _ZEROS:
-                members.append('%s: %s' % (identifier(name), text))
+                members.append('%s: %s' % (declared, text))
         return members
 
     def _item(self, item, type_):

@@ -68,6 +68,7 @@ class Interpreter(LLInterpreter):
     def __init__(self, rtyper, max_ops):
         # type: (Any, int) -> None
         LLInterpreter.__init__(self, rtyper, tracing=False)
+        self.traceback_frames = []  # type: List[Any]
         self.system = System()
         self.ops_left = max_ops
         self.thread_locals = {'RPY_TLOFS_thread_ident': 1}  # type: Dict[str, Any]
@@ -146,7 +147,17 @@ class _Frame(LLFrame):
     def op_gc__collect(self, *generation):
         # type: (*int) -> None
         del self.llinterpreter.weakref_targets[:]
+        for frame in self.llinterpreter.frame_stack:
+            frame.forget_dead_variables()
         gc.collect()
+
+    def forget_dead_variables(self):
+        # type: () -> None
+        block = self.curr_block
+        users = block.operations[self.curr_operation_index + 1:] + list(block.exits)
+        live = {block.exitswitch}.union(*[user.args for user in users])
+        for variable in set(self.bindings) - live:
+            del self.bindings[variable]
 
     def op_threadlocalref_get(self, type_, offset):
         # type: (Any, Any) -> Any
@@ -160,4 +171,4 @@ class _Frame(LLFrame):
 
     def op_ll_read_timestamp(self):
         # type: () -> int
-        return self.llinterpreter.system.read_microseconds()
+        return self.llinterpreter.system.read_nanoseconds()

@@ -7,7 +7,6 @@ from rpython.rlib.objectmodel import Symbolic
 from rpython.rtyper.lltypesystem import llmemory, lltype, rstr
 
 from jitcode_bridge.export.layouts import array_in, own_fields
-from jitcode_bridge.export.names import identifier
 from jitcode_bridge.export.strings import code_points
 from jitcode_bridge.export.values import container_of, fields_of, items_of, number_of
 
@@ -65,7 +64,6 @@ class Describer(object):
 
     def _fields(self, container):
         # type: (Any) -> Dict[str, Any]
-        fields = {identifier(name): (part, name) for part, name in fields_of(container)}
         return {key: self.describe(part._getattr(name, uninitialized_ok=True),
                                    part._TYPE._flds[name])
-                for key, (part, name) in sorted(fields.items())}
+                for key, part, name in sorted(fields_of(container))}

@@ -9,6 +9,7 @@ if MYPY:
 
 _MICROSECONDS_PER_READING = 1000
 _MICROSECONDS_PER_SECOND = 1000 * 1000
+_NANOSECONDS_PER_SECOND = 1000 * _MICROSECONDS_PER_SECOND
 
 
 class System(object):
@@ -18,10 +19,10 @@ class System(object):
         self._errno = 0
         self._microseconds = 0
 
-    def read_microseconds(self):
+    def read_nanoseconds(self):
         # type: () -> int
         self._microseconds += _MICROSECONDS_PER_READING
-        return self._microseconds
+        return self._microseconds * 1000
 
     def c_write(self, descriptor, buffer, count):
         # type: (Any, Any, Any) -> int
@@ -39,13 +40,20 @@ class System(object):
         # type: (Any) -> None
         self._errno = number
 
+    def c_time(self, copy):
+        # type: (Any) -> int
+        seconds = self.read_nanoseconds() // _NANOSECONDS_PER_SECOND
+        if copy:
+            rffi.cast(rffi.SIGNEDP, copy)[0] = seconds
+        return seconds
+
     def c_gettimeofday(self, timeval, zone):
         # type: (Any, Any) -> int
-        return self._store_time(timeval, 'c_tv_usec', 1)
+        return self._store_time(timeval, 'c_tv_usec', 1000)
 
     def c_clock_gettime(self, clock, timespec):
         # type: (Any, Any) -> int
-        return self._store_time(timespec, 'c_tv_nsec', 1000)
+        return self._store_time(timespec, 'c_tv_nsec', 1)
 
     def c_select(self, descriptors, reading, writing, failing, timeval):
         # type: (Any, Any, Any, Any, Any) -> int
@@ -53,9 +61,9 @@ class System(object):
         self._microseconds += timeval.c_tv_sec * _MICROSECONDS_PER_SECOND + timeval.c_tv_usec
         return 0
 
-    def _store_time(self, time, fraction_field, units_per_microsecond):
+    def _store_time(self, time, fraction_field, nanoseconds_per_unit):
         # type: (Any, str, int) -> int
-        seconds, microseconds = divmod(self.read_microseconds(), _MICROSECONDS_PER_SECOND)
+        seconds, nanoseconds = divmod(self.read_nanoseconds(), _NANOSECONDS_PER_SECOND)
         rffi.setintfield(time, 'c_tv_sec', seconds)
-        rffi.setintfield(time, fraction_field, microseconds * units_per_microsecond)
+        rffi.setintfield(time, fraction_field, nanoseconds // nanoseconds_per_unit)
         return 0

@@ -1,0 +1,1 @@
+"""Replays the programs of RPython's own tests on jitcode."""
