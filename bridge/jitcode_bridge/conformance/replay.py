@@ -62,7 +62,7 @@ class Program(object):
         else:
             result = Describer(module.layouts).describe(expected, lltype.typeOf(expected))
             outcome = {'outcome': 'returned', 'result': result}
-        if outcome['outcome'] == 'undefined':
+        if 'cause' in outcome:
             return UNDEFINED, outcome['cause'].encode('ascii', 'replace').splitlines()[0]
         failure = check(module.text(expectation_line(arguments, outcome)))
         return (DIFFERED, failure) if failure else (AGREED, '')

@@ -8,7 +8,7 @@ from rpython.rtyper.lltypesystem import lltype, rffi, rstr
 
 from jitcode_bridge.export import export_file
 from jitcode_bridge.export.values import container_of
-from jitcode_bridge.llinterp.interpreter import Interpreter, load_c_functions
+from jitcode_bridge.llinterp.interpreter import Interpreter, Limit, load_c_functions
 from jitcode_bridge.llinterp.structure import Describer
 
 MYPY = False
@@ -65,6 +65,8 @@ def _evaluate(module, arguments, max_ops):
     except LLException as raised:
         name = module.layouts.name_of(container_of(raised.args[1])._TYPE)
         outcome = {'outcome': 'raised', 'exception': name}
+    except Limit as limit:
+        outcome = {'outcome': 'limit', 'cause': str(limit)}
     except Exception as error:  # such as a bad index, or a read of uninitialised memory
         cause = '%s: %s' % (type(error).__name__, error)
         outcome = {'outcome': 'undefined', 'cause': cause.decode('latin-1')}  # type: ignore

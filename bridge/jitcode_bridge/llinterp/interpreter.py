@@ -16,9 +16,14 @@ if MYPY:
 
 _LONGEST_ARRAY = 1 << 24
 _ID_ALIGNMENT = 16
+_PYTHON_FRAMES_PER_CALL = 10  # at most
 
 
 class Undefined(Exception):
+    pass
+
+
+class Limit(Exception):
     pass
 
 
@@ -97,12 +102,19 @@ class _Frame(LLFrame):
         # type: (Any) -> None
         self.llinterpreter.ops_left -= 1
         if self.llinterpreter.ops_left < 0:
-            raise Undefined('the run is too long for the llinterpreter')
+            raise Limit('the run is too long for the llinterpreter')
         if op.opname in _DOMAINS:
             values = [self.getval(argument) for argument in op.args]
             if not _DOMAINS[op.opname](*values):
                 raise Undefined('%s(%s)' % (op.opname, ', '.join(map(repr, values))))
         LLFrame.eval_operation(self, op)
+
+    def newsubframe(self, graph, arguments):
+        # type: (Any, Any) -> Any
+        """The llinterpreter would report its own stack overflow as the program's exception."""
+        if len(self.llinterpreter.frame_stack) * _PYTHON_FRAMES_PER_CALL > sys.getrecursionlimit():
+            raise Limit('calls nest too deep for the llinterpreter')
+        return LLFrame.newsubframe(self, graph, arguments)
 
     def perform_call(self, pointer, parameters, arguments):
         # type: (Any, Any, Any) -> Any
@@ -119,7 +131,7 @@ class _Frame(LLFrame):
     def op_malloc_varsize(self, type_, flags, length):
         # type: (Any, Any, int) -> Any
         if not 0 <= length <= _LONGEST_ARRAY:
-            raise Undefined('an array of %d items' % length)
+            raise (Undefined if length < 0 else Limit)('an array of %d items' % length)
         return LLFrame.op_malloc_varsize(self, type_, flags, length)
 
     def op_gc_identityhash(self, pointer):
