@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <jitcode/cli/output.hpp>
+#include <jitcode/cli/rpython_input.hpp>
 
 namespace jitcode::cli {
 namespace {
@@ -24,7 +25,8 @@ std::vector<std::string_view> runnable_names(const Bytecode& bytecode) {
 }  // namespace
 
 std::optional<std::string> find_entry(const Bytecode& bytecode, const Options& options) {
-  if (!options.entry.empty()) return options.entry;
+  // For an RPython program, --entry names the function that the export calls `main`.
+  if (!options.entry.empty() && !names_rpython(options)) return options.entry;
   const std::vector<std::string_view> names = runnable_names(bytecode);
   if (std::ranges::count(names, "main") > 0) return "main";
   return names.size() == 1 ? std::optional(std::string(names[0])) : std::nullopt;

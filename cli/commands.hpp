@@ -34,6 +34,7 @@ struct Options {
   std::vector<std::string> argument_types;  // of an RPython function
   std::size_t random = 0;                   // how many inputs to make
   std::uint64_t seed = 0;
+  std::filesystem::path other_version;
 };
 
 Exit run(const Options& options);

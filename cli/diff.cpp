@@ -10,6 +10,7 @@
 #include <jitcode/cli/rpython_input.hpp>
 #include <jitcode/runtime/pattern.hpp>
 #include <jitcode/tools/bridge/oracle.hpp>
+#include <jitcode/tools/bridge/other_version.hpp>
 #include <jitcode/tools/bridge/random_inputs.hpp>
 
 namespace jitcode::cli {
@@ -23,13 +24,19 @@ using Types = std::vector<std::string>;
 constexpr std::int64_t kFuel = 10'000'000;
 constexpr std::int64_t kFuelForRandomInputs = 10'000;
 constexpr std::uint32_t kDepth = 10'000;
+constexpr std::int64_t kFuelFactorWithoutRPython = 100;
 
 constexpr std::size_t kShownOfEachVerdict = 5;
 
 bridge::OracleOptions oracle_options(const Options& options) {
   bridge::OracleOptions oracle = {options.machine};
-  oracle.machine.fuel = options.fuel.value_or(options.random > 0 ? kFuelForRandomInputs : kFuel);
-  if (options.machine.max_depth == limits::kDefaultDepth) oracle.machine.max_depth = kDepth;
+  std::int64_t fuel = options.random > 0 ? kFuelForRandomInputs : kFuel;
+  if (!options.other_version.empty()) {
+    fuel *= kFuelFactorWithoutRPython;
+  } else if (options.machine.max_depth == limits::kDefaultDepth) {
+    oracle.machine.max_depth = kDepth;
+  }
+  oracle.machine.fuel = options.fuel.value_or(fuel);
   if (options.engine) oracle.engines = {*options.engine};
   return oracle;
 }
@@ -149,8 +156,7 @@ Exit diff_rpython(const Options& options) {
   const bridge::Export exported = load_into_llinterpreter(python, *source);
   std::optional<Bytecode> bytecode = load_export(*source, exported);
   if (!bytecode) return Exit::bad_input;
-  const std::vector<Input> inputs =
-      add_inputs(*bytecode, for_export(options), exported.argument_types);
+  const std::vector<Input> inputs = add_inputs(*bytecode, options, exported.argument_types);
   const auto program = inputs.empty() ? nullptr : link_input(*std::move(bytecode));
   if (!program) return Exit::bad_input;
   return compare_all(*make_llinterpreter_oracle(python, program, oracle_options(options)), *program,
@@ -168,9 +174,29 @@ Exit diff_module(const Options& options) {
                      inputs);
 }
 
+Exit diff_versions(const Options& options) {
+  Options for_newer = options;
+  for_newer.paths = {options.other_version};
+  std::optional<Bytecode> older = load_or_export(options);
+  std::optional<Bytecode> newer = older ? load_or_export(for_newer) : std::nullopt;
+  if (!newer) return Exit::bad_input;
+  const std::vector<Input> inputs = add_inputs(
+      *older, options,
+      options.argument_types.empty() ? std::nullopt : std::optional(options.argument_types));
+  if (inputs.empty()) return Exit::bad_input;
+  const std::string entry = find_entry(*older, options).value_or("");
+  bridge::copy_tests(*older, entry, *newer, find_entry(*newer, for_newer).value_or(entry));
+  const auto old_program = link_input(*std::move(older));
+  const auto new_program = old_program ? link_input(*std::move(newer)) : nullptr;
+  if (!new_program) return Exit::bad_input;
+  return compare_all(*make_version_oracle(old_program, new_program, oracle_options(options)),
+                     *old_program, inputs);
+}
+
 }  // namespace
 
 Exit diff(const Options& options) {
+  if (!options.other_version.empty()) return diff_versions(options);
   return names_rpython(options) ? diff_rpython(options) : diff_module(options);
 }
 

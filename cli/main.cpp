@@ -228,6 +228,10 @@ class CommandLine {
         command.get_footer());
     add_call(command);
     command.remove_option(command.get_option("--trace"));
+    command
+        .add_option("--with", options_.other_version,
+                    "Compare with this newer version, not with RPython")
+        ->type_name("FILE");
     command.add_option("--random", options_.random, "Make this many inputs, rich in edge values")
         ->check(CLI::Validator(CLI::Range(1, 1'000'000)).description(""))
         ->type_name("N");

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <jitcode/cli/call.hpp>
+#include <jitcode/cli/input.hpp>
 #include <jitcode/cli/output.hpp>
 
 namespace jitcode::cli {
@@ -61,17 +62,20 @@ std::optional<bridge::RPythonProgram> read_rpython_program(const Options& option
   return program;
 }
 
-Options for_export(Options options) {
-  options.entry = "main";
-  return options;
-}
-
 std::optional<Bytecode> load_export(const bridge::RPythonProgram& program,
                                     const bridge::Export& exported) {
   Loaded loaded = load_bytes(fmt::format("<export of {}>", program.file.native()), exported.text);
   // A warning is about the codewriter's output, which the author of the program cannot change.
   if (!loaded.bytecode) print_diagnostics(loaded.diagnostics);
   return std::move(loaded.bytecode);
+}
+
+std::optional<Bytecode> load_or_export(const Options& options) {
+  if (!names_rpython(options)) return load_input(options.paths[0], options.load);
+  const std::optional<bridge::RPythonProgram> program = read_rpython_program(options);
+  if (!program) return std::nullopt;
+  bridge::Python python;
+  return load_export(*program, export_program(python, *program));
 }
 
 }  // namespace jitcode::cli

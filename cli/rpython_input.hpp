@@ -13,10 +13,10 @@ bool names_rpython(const Options& options);
 // With --arg-types, or else the types of the arguments. Prints what is wrong, and gives nothing.
 std::optional<bridge::RPythonProgram> read_rpython_program(const Options& options);
 
-// `options`, as they apply to the export, whose entry is always `main`.
-Options for_export(Options options);
-
 std::optional<Bytecode> load_export(const bridge::RPythonProgram& program,
                                     const bridge::Export& exported);
+
+// FILE as it is, or its export if it is an RPython program.
+std::optional<Bytecode> load_or_export(const Options& options);
 
 }  // namespace jitcode::cli

@@ -23,7 +23,10 @@ Exit print_outcome(Cpu& cpu, Outcome outcome) {
   return outcome.fault.trap == Trap::unbound ? Exit::bad_input : Exit::trap;
 }
 
-Exit run_module(std::optional<Bytecode> bytecode, const Options& options) {
+}  // namespace
+
+Exit run(const Options& options) {
+  std::optional<Bytecode> bytecode = load_or_export(options);
   std::optional<CallDecl> call = bytecode ? read_call(*bytecode, options) : std::nullopt;
   if (!call) return Exit::bad_input;
   const std::uint32_t test = add_call(*bytecode, *std::move(call));
@@ -45,21 +48,6 @@ Exit run_module(std::optional<Bytecode> bytecode, const Options& options) {
   tracer.flush();
   if (is_mid_line) print_result("\n");
   return print_outcome(machine.cpu(), std::move(outcome));
-}
-
-}  // namespace
-
-Exit run(const Options& options) {
-  if (!names_rpython(options))
-    return run_module(load_input(options.paths[0], options.load), options);
-  const std::optional<bridge::RPythonProgram> program = read_rpython_program(options);
-  if (!program) return Exit::bad_input;
-  std::optional<Bytecode> bytecode;
-  {
-    bridge::Python python;
-    bytecode = load_export(*program, export_program(python, *program));
-  }
-  return run_module(std::move(bytecode), for_export(options));
 }
 
 }  // namespace jitcode::cli

@@ -42,15 +42,6 @@ std::set<Int> writable_blocks(const Program& program, const Recording& recording
   return addresses;
 }
 
-std::string name_root(const Program& program, const Recording& recording, std::size_t root) {
-  const std::size_t first_prebuilt = recording.roots.size() - program.prebuilt.size();
-  if (root == 0)
-    return recording.outcome.status == Outcome::Status::raised ? "the exception" : "the result";
-  if (root < first_prebuilt) return fmt::format("the argument %r{}", root - 1);
-  const std::string& name = program.prebuilt[root - first_prebuilt].name;
-  return name.empty() ? "a prebuilt object" : spell_name(name);
-}
-
 class BlackholeOracle final : public Oracle {
  public:
   BlackholeOracle(Python& python, const std::shared_ptr<const Program>& program,
@@ -139,9 +130,7 @@ class BlackholeOracle final : public Oracle {
     const Snapshot heap(cpu, recording.roots);
     for (std::size_t cell = 0; cell < heap.size(); ++cell, ++theirs) {
       if (heap.text(cell) == *theirs) continue;
-      const Snapshot::Path path = heap.path_to(cell);
-      return mismatch(engine, name_root(*program_, recording, path.root) + path.steps,
-                      heap.text(cell), *theirs);
+      return mismatch(engine, recording.name_of(cpu, heap.path_to(cell)), heap.text(cell), *theirs);
     }
     for (const Int address : blocks) {
       const std::string ours = raw_block_at(cpu, address).hex.value_or("freed");
@@ -151,7 +140,7 @@ class BlackholeOracle final : public Oracle {
     }
     const std::vector<std::string>& calls = recording.stub_calls;
     for (std::size_t call = 0; call <= calls.size(); ++call, ++theirs) {
-      const std::string ours = call < calls.size() ? calls[call] : "no more calls";
+      const std::string ours = call < calls.size() ? calls[call] : kNoMoreCalls;
       if (ours != *theirs)
         return mismatch(engine, fmt::format("call {} of a stub", call + 1), ours, *theirs);
     }

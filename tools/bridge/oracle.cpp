@@ -19,7 +19,9 @@ std::string excerpt(std::string_view text, std::size_t position) {
 
 }  // namespace
 
-Oracle::Oracle(const std::shared_ptr<const Program>& program, const OracleOptions& options) {
+Oracle::Oracle(const std::shared_ptr<const Program>& program, const OracleOptions& options,
+               Sides sides)
+    : sides_(sides) {
   MachineOptions machine = options.machine;
   for (const EngineKind& engine : options.engines) {
     machine.engine = engine;
@@ -33,15 +35,15 @@ Comparison Oracle::explain_stop(const Cpu& cpu, const Outcome& outcome) {
   return {is_limit(trap) ? Verdict::left_out : Verdict::undefined, summarize(cpu, outcome)};
 }
 
-std::string Oracle::side_by_side(std::string_view ours, std::string_view theirs) {
+std::string Oracle::side_by_side(std::string_view ours, std::string_view theirs) const {
   const auto common =
       static_cast<std::size_t>(std::ranges::mismatch(ours, theirs).in1 - ours.begin());
-  return fmt::format("  here:    {}\n  RPython: {}\n", excerpt(ours, common),
+  return fmt::format("  {:8} {}\n  {:8} {}\n", sides_.ours, excerpt(ours, common), sides_.theirs,
                      excerpt(theirs, common));
 }
 
 Comparison Oracle::mismatch(const Engine& engine, std::string_view subject, std::string_view ours,
-                            std::string_view theirs) {
+                            std::string_view theirs) const {
   return {Verdict::differed, fmt::format("{} differs, on the {} engine", subject, engine.name),
           side_by_side(ours, theirs)};
 }

@@ -1,4 +1,4 @@
-// Something of RPython's that runs the same input as we do, and what comes of comparing the two.
+// Something that runs the same input as we do, and what comes of comparing the two.
 #pragma once
 
 #include <cstdint>
@@ -39,12 +39,19 @@ struct OracleOptions {
 
 class Oracle {
  public:
-  Oracle(const std::shared_ptr<const Program>& program, const OracleOptions& options);
+  // What a mismatch calls the two sides.
+  struct Sides {
+    std::string_view ours;
+    std::string_view theirs;
+  };
+
+  Oracle(const std::shared_ptr<const Program>& program, const OracleOptions& options,
+         Sides sides = {"here:", "RPython:"});
   Oracle(const Oracle&) = delete;
   Oracle& operator=(const Oracle&) = delete;
   virtual ~Oracle() = default;
 
-  // Runs the input from a fresh heap, on each engine and on RPython. Throws Failure.
+  // Runs the input from a fresh heap, on each engine and on the other side. Throws Failure.
   virtual Comparison compare(const Input& input) = 0;
 
   // What the comparisons so far took on trust, as a line to print; or nothing.
@@ -62,11 +69,14 @@ class Oracle {
   // For a run of ours that neither returned nor raised.
   static Comparison explain_stop(const Cpu& cpu, const Outcome& outcome);
 
-  static std::string side_by_side(std::string_view ours, std::string_view theirs);
-  static Comparison mismatch(const Engine& engine, std::string_view subject, std::string_view ours,
-                             std::string_view theirs);
+  [[nodiscard]] std::string side_by_side(std::string_view ours, std::string_view theirs) const;
+  [[nodiscard]] Comparison mismatch(const Engine& engine, std::string_view subject,
+                                    std::string_view ours, std::string_view theirs) const;
 
   std::deque<Engine> engines;
+
+ private:
+  Sides sides_;
 };
 
 // Compares the result, the exception, the heap and the calls of stubs.

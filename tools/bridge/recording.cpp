@@ -40,6 +40,16 @@ Answer answer_of_native(const Cpu& cpu, const Function& function, Value result) 
 
 }  // namespace
 
+std::string Recording::name_of(const Cpu& cpu, const Snapshot::Path& path) const {
+  if (path.root == 0)
+    return (outcome.status == Outcome::Status::raised ? "the exception" : "the result") +
+           path.steps;
+  if (path.root < first_prebuilt)
+    return fmt::format("the argument %r{}{}", path.root - 1, path.steps);
+  const std::string_view name = cpu.name_of_prebuilt(roots[path.root].as<Ref>());
+  return (name.empty() ? "a prebuilt object" : spell_name(name)) + path.steps;
+}
+
 Recording record(Machine& machine, const Input& input,
                  const absl::flat_hash_set<const Function*>& replayed) {
   Cpu& cpu = machine.cpu();
@@ -75,6 +85,7 @@ Recording record(Machine& machine, const Input& input,
 
   recording.roots.push_back(recording.outcome.value);
   for (const Root& argument : passed) recording.roots.push_back(Value::of(argument.get()));
+  recording.first_prebuilt = recording.roots.size();
   for (std::size_t index = 0; index < machine.program().prebuilt.size(); ++index)
     recording.roots.push_back(Value::of(cpu.prebuilt(index)));
   return recording;

@@ -1,4 +1,4 @@
-// One run of ours, as the blackhole interpreter's is compared with it.
+// One run of ours, as another is compared with it.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +17,9 @@ namespace jitcode::bridge {
 // How much of a stub's arguments, and of the object that an op stored into, is compared.
 inline constexpr std::size_t kCellsPerCall = 64;
 inline constexpr std::size_t kCellsPerStore = 32;
+
+// Ends a list of calls, so that no list is the start of another.
+inline constexpr const char* kNoMoreCalls = "no more calls";
 
 // What a stub, or a native that RPython has no helper for, gave to one call.
 struct Answer {
@@ -37,6 +40,10 @@ struct Recording {
   std::vector<Value> roots;  // the result, the refs that were passed, and each prebuilt object
   std::vector<std::string> stub_calls;
   std::vector<Answer> answers;
+  std::size_t first_prebuilt = 0;  // among the roots
+
+  // Such as "the result.items[2]".
+  [[nodiscard]] std::string name_of(const Cpu& cpu, const Snapshot::Path& path) const;
 };
 
 // Resets the machine first. The refs that this gives are good until its next run.
