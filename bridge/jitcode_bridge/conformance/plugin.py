@@ -8,13 +8,19 @@ import numbers
 import pytest
 
 from jitcode_bridge.conformance.hypothesis_stand_in import stand_in_for_hypothesis
-from jitcode_bridge.conformance.replay import Program
+from jitcode_bridge.conformance.replay import UNDEFINED, Program
 from jitcode_bridge.conformance.tally import Tally
 from jitcode_bridge.export.library import configure_library
 
 MYPY = False
 if MYPY:
     from typing import Any, List
+
+# Tests whose result the program alone does not decide.
+_UNDEFINED = {
+    'test_memoryerror_should_not_insert': 'it fills memory until malloc fails',
+    'test_cast_adr_to_int': 'it returns an address',
+}
 
 tally = Tally()
 _may_interpret = True
@@ -64,7 +70,9 @@ def _watch_interpret():
             policy = interpreter.typer.annotator.policy
             interpreter.jitcode_program = Program(function, values, policy)
         program = interpreter.jitcode_program
-        tally.record('interpret', program.number, program.replay(values))
+        cause = _UNDEFINED.get(tally.test.rpartition('::')[2])
+        verdict = (UNDEFINED, cause) if cause else program.replay(values)
+        tally.record('interpret', program.number, verdict)
         return interpreter, graph
     test_llinterp.get_interpreter = get_interpreter
 

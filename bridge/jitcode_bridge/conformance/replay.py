@@ -1,7 +1,9 @@
 """Runs one program of a test on jitcode, and judges the result."""
 import itertools
+import re
 
 from rpython.annotator.model import SomeString
+from rpython.jit.metainterp.history import getkind
 from rpython.rtyper.llannotation import lltype_to_annotation
 from rpython.rtyper.lltypesystem import lltype, rstr
 
@@ -55,7 +57,7 @@ class Program(object):
     def _compare(self, values, expected):
         # type: (List[Any], Any) -> Tuple[str, str]
         module = self._module
-        arguments = [module.values.spell(value) for value in values
+        arguments = [self._spell(value) for value in values
                      if lltype.typeOf(value) is not lltype.Void]
         if expected is None:
             outcome = run_module(module, values, _MAX_OPS)
@@ -65,4 +67,12 @@ class Program(object):
         if 'cause' in outcome:
             return UNDEFINED, outcome['cause'].encode('ascii', 'replace').splitlines()[0]
         failure = check(module.text(expectation_line(arguments, outcome)))
+        unbound = re.search(r'depends on `c\.(\w+)`', failure)
+        if unbound:
+            return NOT_EXPORTABLE, 'it calls the external function `%s`' % unbound.group(1)
         return (DIFFERED, failure) if failure else (AGREED, '')
+
+    def _spell(self, argument):
+        # type: (Any) -> str
+        text = self._module.values.spell(argument)
+        return '0' if text == 'null' and getkind(lltype.typeOf(argument)) == 'int' else text

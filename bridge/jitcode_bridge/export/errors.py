@@ -42,8 +42,8 @@ def _position_of(error, context):
     """The graph to blame, and the offset in its Python bytecode or -1."""
     if getattr(error, 'graph', None) is not None:
         return error.graph, -1
-    if getattr(error, 'frame', None) is not None:  # the flow space's
-        return error.frame.graph, error.frame.last_offset
+    if getattr(error, 'ctx', None) is not None:  # the flow space's
+        return error.ctx.graph, error.ctx.last_offset
     if hasattr(error, 'where'):  # the rtyper's
         graph, _, op = error.where
         return graph, getattr(op, 'offset', -1)

@@ -36,6 +36,12 @@ def array_in(type_):
     return type_ if isinstance(type_, (lltype.Array, lltype.FixedSizeArray)) else None
 
 
+def flattened_name(*path):
+    # type: (*str) -> str
+    """Of a field, given the names of the inlined parts that lead to it."""
+    return identifier('__'.join(path))
+
+
 def bracketed(head, brackets, items):
     # type: (str, str, List[str]) -> str
     """On one line if that fits. Else numbers fill their lines, and other items take one each."""
@@ -156,12 +162,12 @@ class Layouts(object):
 
     def _fields(self, struct):
         # type: (Any) -> List[str]
-        """Of a GC struct or an item. An inlined array becomes a field for each of its items."""
+        """Of a GC struct or an item. An inlined part adds its own fields, or one for each item."""
         fields = []
         for name in own_fields(struct):
             field = struct._flds[name]
-            if isinstance(field, lltype.FixedSizeArray):
-                fields += ['%s.%s' % (identifier(name), item) for item in self._fields(field)]
+            if isinstance(field, lltype.Struct):
+                fields += [flattened_name(name, '') + inner for inner in self._fields(field)]
             elif isinstance(field, lltype.ContainerType):
                 raise Unsupported('jitcode cannot inline `%s` in the GC object %s'
                                   % (name, struct._name))

@@ -6,8 +6,10 @@ from rpython.jit.codewriter.flatten import KINDS, ListOfKind
 from rpython.jit.codewriter.format import format_assembler
 from rpython.jit.codewriter.jitcode import JitCode
 from rpython.jit.metainterp.history import AbstractDescr, getkind
-from rpython.rtyper.lltypesystem import lltype
+from rpython.rtyper.lltypesystem import lltype, rbytearray
 
+from jitcode_bridge.export.inlined_parts import InlinedFieldDescr
+from jitcode_bridge.export.layouts import array_in
 from jitcode_bridge.export.names import identifier
 from jitcode_bridge.export.raw_layout import scalar_of
 
@@ -35,10 +37,16 @@ class _Spelled(AbstractDescr):
         return self._text
 
 
-def _tag_of(operand):
+def _tag_of(call):
     # type: (Any) -> str
-    is_call = isinstance(operand, llgraph.CallDescr)
-    return _TAGS.get(operand.get_extra_info().oopspecindex, '') if is_call else ''
+    return _TAGS.get(call.get_extra_info().oopspecindex, '')
+
+
+def _runs_natively(operand):
+    # type: (Any) -> bool
+    """The codewriter also tags `str + bytearray`, which no native takes."""
+    return (isinstance(operand, llgraph.CallDescr) and _tag_of(operand).startswith(_NATIVE_TAGS)
+            and lltype.Ptr(rbytearray.BYTEARRAY) not in operand.ARGS)
 
 
 class Listing(object):
@@ -64,8 +72,7 @@ class Listing(object):
     def _instruction(self, instruction):
         # type: (Tuple[Any, ...]) -> Tuple[Any, ...]
         parts = list(instruction)
-        if (str(parts[0]).startswith('residual_call')
-                and any(_tag_of(part).startswith(_NATIVE_TAGS) for part in parts)):
+        if str(parts[0]).startswith('residual_call') and any(map(_runs_natively, parts)):
             name = self._functions.name_without_jitcode(parts[1].value._obj)
             parts[1] = _Spelled('$<* fn %s>' % name)
         return tuple(self._operand(part) for part in parts)
@@ -101,10 +108,10 @@ class Listing(object):
             return '<%s>' % text.rstrip()
         if isinstance(descr, llgraph.SizeDescr):
             return 'SizeDescr(%s)' % name_of(descr.S)
-        if isinstance(descr, llgraph.FieldDescr):
-            return 'FieldDescr<%s.%s>' % (name_of(descr.S), identifier(descr.fieldname))
-        if isinstance(descr, llgraph.InteriorFieldDescr):
-            return "InteriorFieldDescr(%s, '%s')" % (name_of(descr.A), identifier(descr.fieldname))
+        if isinstance(descr, (llgraph.FieldDescr, InlinedFieldDescr)):
+            is_interior = descr.S._gckind == 'gc' and array_in(descr.S) is not None
+            form = "InteriorFieldDescr(%s, '%s')" if is_interior else 'FieldDescr<%s.%s>'
+            return form % (name_of(descr.S), identifier(descr.fieldname))
         if isinstance(descr, llgraph.ArrayDescr):
             is_raw = descr.OUTERA._gckind != 'gc'
             return 'ArrayDescr(%s)' % (scalar_of(descr.A.OF) if is_raw else name_of(descr.OUTERA))

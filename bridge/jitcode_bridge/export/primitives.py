@@ -6,11 +6,13 @@ from rpython.jit.metainterp.history import getkind
 from rpython.rlib.jit import _we_are_jitted
 from rpython.rlib.objectmodel import CDefinedIntSymbolic, malloc_zero_filled
 from rpython.rlib.rtimer import UNIT_NS
-from rpython.rtyper.lltypesystem import llmemory, lltype, rbytearray, rffi
+from rpython.rtyper.lltypesystem import llmemory, lltype, rffi, rstr
 from rpython.translator.unsimplify import varoftype
 
 from jitcode_bridge.export import raw_layout
 from jitcode_bridge.export.errors import Unsupported
+from jitcode_bridge.export.inlined_parts import emit_linear, lower_interior_access, signed
+from jitcode_bridge.export.layouts import array_in
 
 MYPY = False
 if MYPY:
@@ -48,6 +50,12 @@ _SYNONYMS = {
     'adr_delta': 'int_sub',
     'threadlocalref_load': 'threadlocalref_get',
 }
+# A long long is a word.
+_SYNONYMS.update(dict.fromkeys('''
+    cast_int_to_longlong cast_int_to_ulonglong cast_uint_to_longlong cast_uint_to_ulonglong
+    cast_float_to_longlong cast_float_to_ulonglong cast_longlong_to_float cast_ulonglong_to_float
+    truncate_longlong_to_int
+'''.split(), 'cast_primitive'))
 
 _ADDRESS_CASTS = frozenset(['cast_adr_to_int', 'cast_int_to_adr', 'cast_adr_to_ptr'])
 
@@ -62,21 +70,6 @@ _NATIVES = {
     'length_of_simple_gcarray_from_opaque': 'llop.array_length',
     'll_read_timestamp': 'llop.read_timestamp',
 }
-
-
-def _signed(value):
-    # type: (int) -> Any
-    return Constant(value, lltype.Signed)
-
-
-def _linear(ops, base, index, scale):
-    # type: (List[Any], Any, Any, int) -> Any
-    """Appends the ops that compute `base + index * scale`, and returns that."""
-    for name, operand, neutral in ('int_mul', _signed(scale), 1), ('int_add', base, 0):
-        if operand != _signed(neutral):
-            ops.append(SpaceOperation(name, [index, operand], varoftype(lltype.Signed)))
-            index = ops[-1].result
-    return index
 
 
 def _as_list(ops):
@@ -114,7 +107,7 @@ class WholeProgramTransformer(Transformer):
         if name in _SYNONYMS:
             return self._rewrite(SpaceOperation(_SYNONYMS[name], op.args, op.result))
         if name in _ADDRESS_CASTS and getkind(op.result.concretetype) == 'int':
-            return None
+            return SpaceOperation('int_same_as', op.args[:1], op.result)
         if name in _NATIVES:
             return self._call_native(_NATIVES[name], op.args, op.result)
         return getattr(self, '_lower_' + name, self._stock)(op)
@@ -171,7 +164,7 @@ class WholeProgramTransformer(Transformer):
         # type: (Any) -> Any
         struct, flags = op.args[0].value, op.args[1].value
         if flags['flavor'] == 'raw':
-            return self._malloc_bytes(_signed(raw_layout.size_of(struct)), op.result)
+            return self._malloc_bytes(signed(raw_layout.size_of(struct)), op.result)
         # Directly, since the stock helper for a class with a __del__ would call itself.
         vtable = heaptracker.get_vtable_for_gcstruct(self.cpu, struct)
         return SpaceOperation('new_with_vtable' if vtable else 'new',
@@ -180,7 +173,7 @@ class WholeProgramTransformer(Transformer):
     def _lower_malloc_varsize(self, op):
         # type: (Any) -> Any
         array, flags, length = op.args[0].value, op.args[1].value, op.args[2]
-        if array == rbytearray.BYTEARRAY:
+        if isinstance(array, lltype.GcStruct) and array_in(array) is not None:
             return SpaceOperation('new_array', [length, self.cpu.arraydescrof(array)], op.result)
         if flags['flavor'] != 'raw':
             return self._stock(op)
@@ -188,29 +181,22 @@ class WholeProgramTransformer(Transformer):
         if isinstance(array, lltype.Struct):
             head, array = raw_layout.size_of(array), array._flds[array._arrayfld]
         ops = []  # type: List[Any]
-        size = _linear(ops, _signed(head), length, raw_layout.size_of(array.OF))
+        size = emit_linear(ops, signed(head), length, raw_layout.size_of(array.OF))
         return ops + self._malloc_bytes(size, op.result)
 
     def _lower_getinteriorfield(self, op):
         # type: (Any) -> Any
-        return self._stock(op) if len(op.args) == 3 else self._reach_inlined_array(op, 'load')
+        is_string = op.args[0].concretetype.TO in (rstr.STR, rstr.UNICODE)
+        return self._stock(op) if is_string else lower_interior_access(self, op)
 
-    def _lower_setinteriorfield(self, op):
+    _lower_setinteriorfield = _lower_getinteriorfield
+
+    def _lower_getinteriorarraysize(self, op):
         # type: (Any) -> Any
-        return self._stock(op) if len(op.args) == 4 else self._reach_inlined_array(op, 'store')
-
-    def _reach_inlined_array(self, op, access):
-        # type: (Any, str) -> List[Any]
-        """`array[index].field[inner]`, by its offset in bytes."""
-        array, index, field, inner = op.args[:4]
-        item = array.concretetype.TO.OF
-        start = raw_layout.evaluate_offset(
-            llmemory.itemoffsetof(array.concretetype.TO) + llmemory.offsetof(item, field.value))
-        ops = []  # type: List[Any]
-        offset = _linear(ops, _signed(0), index, raw_layout.size_of(item))
-        offset = _linear(ops, offset, inner, raw_layout.size_of(item._flds[field.value].OF))
-        arguments = [array, offset] + op.args[4:] + [_signed(1), _signed(start)]
-        return ops + [self._stock(SpaceOperation('gc_%s_indexed' % access, arguments, op.result))]
+        wrapper = op.args[0].concretetype.TO
+        if wrapper._gckind != 'gc' or array_in(wrapper) is None:
+            return self._stock(op)
+        return SpaceOperation('arraylen_gc', [op.args[0], self.cpu.arraydescrof(wrapper)], op.result)
 
     def _malloc_bytes(self, size, result):
         # type: (Any, Any) -> List[Any]

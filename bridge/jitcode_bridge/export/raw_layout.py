@@ -9,6 +9,7 @@ if MYPY:
     from typing import Any, Dict, Tuple
 
 _WORD = 8
+GC_ITEMS_OFFSET = 2 * _WORD
 _FIXED_SCALARS = {
     lltype.Bool: 'bool',
     lltype.Char: 'u8',

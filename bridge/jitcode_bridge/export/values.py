@@ -7,7 +7,8 @@ from rpython.rtyper.lltypesystem import llmemory, lltype, rstr
 
 from jitcode_bridge.export import raw_layout
 from jitcode_bridge.export.errors import Unsupported
-from jitcode_bridge.export.layouts import array_in, base_of, bracketed, initial_value, own_fields
+from jitcode_bridge.export.layouts import (
+    array_in, base_of, bracketed, flattened_name, initial_value, own_fields)
 from jitcode_bridge.export.names import identifier
 
 MYPY = False
@@ -21,7 +22,7 @@ def container_of(pointer):
     # type: (Any) -> Any
     """The whole object that a pointer points into; an int if the pointer is tagged."""
     target = pointer._getobj(check=False)
-    return target if isinstance(target, int) else target._normalizedcontainer(check=False)
+    return target if isinstance(target, int) else target._normalizedcontainer()
 
 
 def fields_of(container):
@@ -34,7 +35,7 @@ def fields_of(container):
     for name in own_fields(type_):
         if isinstance(type_._flds[name], lltype.Struct):
             for declared, part, inner in fields_of(getattr(container, name)):
-                yield '%s.%s' % (identifier(name), declared), part, inner
+                yield flattened_name(name, declared), part, inner
         else:
             yield identifier(name), container, name
 

@@ -16,7 +16,7 @@ if MYPY:
 
 _LONGEST_ARRAY = 1 << 24
 _ID_ALIGNMENT = 16
-_PYTHON_FRAMES_PER_CALL = 10  # at most
+_PYTHON_FRAMES_PER_CALL = 20  # at most
 
 
 class Undefined(Exception):
