@@ -20,8 +20,9 @@ void Machine::begin() {
   cpu_.arguments.clear();
 }
 
-Outcome Machine::call(std::uint32_t jitcode, std::span<const Value> arguments) {
+Outcome Machine::call(std::uint32_t jitcode, std::span<const Value> arguments, std::uint32_t test) {
   begin();
+  cpu_.test = test;
   for (const Value& argument : arguments) {
     if (argument.kind == Kind::void_ ||
         cpu_.arguments.arity()[argument.kind] == limits::kRegistersPerKind) {

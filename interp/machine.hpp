@@ -33,8 +33,8 @@ class Machine {
  public:
   explicit Machine(std::shared_ptr<const Program> program, const MachineOptions& options = {});
 
-  // The arguments fill the registers of their kind, in order.
-  Outcome call(std::uint32_t jitcode, std::span<const Value> arguments);
+  // The arguments fill the registers of their kind, in order. The `.given` stubs of `test` hold.
+  Outcome call(std::uint32_t jitcode, std::span<const Value> arguments, std::uint32_t test = kNone);
 
   // Makes the arguments of a test, and calls it with its `.given` stubs in force.
   Outcome call_test(std::uint32_t test);

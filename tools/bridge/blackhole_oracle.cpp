@@ -22,7 +22,9 @@ MachineOptions observed_by(Observer& observer, MachineOptions options) {
 }
 
 Json answer_data(const Program& program, const Answer& answer) {
-  Json data = {{"function", address_of(program, *answer.function)}, {"raises", answer.raises}};
+  Json data = {{"function", address_of(program, *answer.function)},
+               {"raises", answer.raises},
+               {"is_of_stub", !answer.is_of_native}};
   if (answer.is_given) data["value"] = answer.value ? datum_data(*answer.value) : Json();
   for (const Answer::Block& block : answer.raw_blocks)
     data["raw_blocks"].push_back({block.address, block.hex ? Json(*block.hex) : Json()});
@@ -81,7 +83,7 @@ class BlackholeOracle final : public Oracle {
       }
     }
     for (const Answer& given : reference.answers) {
-      if (given.function->stub == kNone) trusted_.insert(given.function->native->name);
+      if (given.is_of_native) trusted_.insert(given.function->native->name);
     }
     return {Verdict::agreed, summarize(observed_.cpu(), reference.outcome)};
   }

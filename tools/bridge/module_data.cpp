@@ -140,7 +140,6 @@ Json functions_data(const Program& program) {
     const Native* const native = function.native;
     all.push_back({{"address", address_of(program, function)},
                    {"name", printable(function.name)},
-                   {"is_stub", function.stub != kNone},
                    {"jitcode", function.jitcode},
                    {"native", native != nullptr ? list(native->name, native->types) : Json()}});
   }

@@ -32,7 +32,8 @@ Oracle::Oracle(const std::shared_ptr<const Program>& program, const OracleOption
 Comparison Oracle::explain_stop(const Cpu& cpu, const Outcome& outcome) {
   const Trap trap = outcome.fault.trap;
   if (trap == Trap::unbound) return {Verdict::unbound, outcome.fault.message, report(cpu, outcome)};
-  return {is_limit(trap) ? Verdict::left_out : Verdict::undefined, summarize(cpu, outcome)};
+  if (is_limit(trap)) return {Verdict::left_out, outcome.fault.message + "; " + outcome.fault.note};
+  return {Verdict::undefined, summarize(cpu, outcome)};
 }
 
 std::string Oracle::side_by_side(std::string_view ours, std::string_view theirs) const {

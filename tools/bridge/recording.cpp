@@ -24,7 +24,7 @@ Answer answer_of_stub(Cpu& cpu, const Function& function) {
 }
 
 Answer answer_of_native(const Cpu& cpu, const Function& function, Value result) {
-  Answer answer = {&function, true};
+  Answer answer = {.function = &function, .is_given = true, .is_of_native = true};
   if (cpu.native_exception.is_null() && (result.kind != Kind::ref || !result.as<Ref>().is_object()))
     answer.value = Datum{result.kind, Datum::Form::word, result.bits};
   std::vector<Value> values = arguments_of_call(cpu);
@@ -55,7 +55,6 @@ Recording record(Machine& machine, const Input& input,
   Cpu& cpu = machine.cpu();
   Recording recording;
   cpu.on_stub_call = [&](const Function& function) {
-    cpu.test = input.givens;  // Machine::call, which lets us keep the arguments, sets none
     recording.stub_calls.push_back(
         fmt::format("{}({})", printable(function.name),
                     Snapshot(cpu, arguments_of_call(cpu), kCellsPerCall).joined()));
@@ -81,7 +80,7 @@ Recording record(Machine& machine, const Input& input,
   }
   recording.outcome = cpu.fault
                           ? Outcome{Outcome::Status::stopped, {}, *cpu.fault, {{call.jitcode}}}
-                          : machine.call(call.jitcode, arguments);
+                          : machine.call(call.jitcode, arguments, input.givens);
 
   recording.roots.push_back(recording.outcome.value);
   for (const Root& argument : passed) recording.roots.push_back(Value::of(argument.get()));

@@ -32,6 +32,7 @@ struct Answer {
   bool is_given = false;       // not if no case of a stub matched
   std::optional<Datum> value;  // none if it is an object that only our heap has
   bool raises = false;
+  bool is_of_native = false;
   std::vector<Block> raw_blocks;  // those that a native's arguments and result point into
 };
 

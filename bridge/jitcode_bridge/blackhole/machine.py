@@ -68,6 +68,8 @@ class Machine(object):
     def run(self, request):
         # type: (Dict[str, Any]) -> Dict[str, Any]
         self.answers = iter(request['answers'])
+        self.stubs = set(answer['function'] for answer in request['answers']
+                         if answer['is_of_stub'])
         self.ops_left = request['most_ops']
         self.cells_per_call = request['cells_per_call']
         self.cells_per_store = request['cells_per_store']
@@ -118,7 +120,7 @@ class Machine(object):
         # type: (int, Any, Any, Any, Any) -> Any
         ints, refs, floats = ints or [], refs or [], floats or []
         function = self.functions[address]
-        if function['is_stub']:
+        if address in self.stubs:
             cells = Snapshot(self.cpu).take(ints + refs + floats, self.cells_per_call)
             self.stub_calls.append('%s(%s)' % (function['name'], ', '.join(cells)))
             answer = self.answer_for(function)

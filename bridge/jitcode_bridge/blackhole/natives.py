@@ -57,11 +57,13 @@ def copy_to_raw(cpu, string, address, start, count):
 
 def join(cpu, count, array):
     # type: (Cpu, int, Any) -> Any
-    pieces = [typed(cpu.get_item(array, index)) for index in range(count)]
-    PIECE = lltype.typeOf(pieces[0]) if pieces else lltype.Ptr(rstr.STR)
-    items = lltype.malloc(lltype.GcArray(PIECE), count)
-    for index, piece in enumerate(pieces):
-        items[index] = piece
+    # The helper's name does not say which kind of string it joins; the first item does.
+    first = cpu.get_item(array, 0) if cpu.length_of(array) else None
+    is_unicode = isinstance(first, lltype._ptr) and first and typed(first)._T == rstr.UNICODE
+    STRING = lltype.Ptr(rstr.UNICODE if is_unicode else rstr.STR)
+    items = lltype.malloc(lltype.GcArray(STRING), count)
+    for index in range(count):
+        items[index] = lltype.cast_opaque_ptr(STRING, cpu.get_item(array, index))
     return LLHelpers.ll_join_strs(count, items)
 
 
