@@ -22,8 +22,9 @@ using Types = std::vector<std::string>;
 
 // Untranslated RPython is thousands of times slower, so it gets only runs that it can finish.
 constexpr std::int64_t kFuel = 10'000'000;
-constexpr std::int64_t kFuelForRandomInputs = 10'000;
+constexpr std::int64_t kFuelForRandomInputs = 20'000;
 constexpr std::uint32_t kDepth = 10'000;
+constexpr std::size_t kHeapBytes = std::size_t{16} << 20;
 constexpr std::int64_t kFuelFactorWithoutRPython = 100;
 
 constexpr std::size_t kShownOfEachVerdict = 5;
@@ -33,8 +34,10 @@ bridge::OracleOptions oracle_options(const Options& options) {
   std::int64_t fuel = options.random > 0 ? kFuelForRandomInputs : kFuel;
   if (!options.other_version.empty()) {
     fuel *= kFuelFactorWithoutRPython;
-  } else if (options.machine.max_depth == limits::kDefaultDepth) {
-    oracle.machine.max_depth = kDepth;
+  } else {
+    if (options.machine.max_depth == limits::kDefaultDepth) oracle.machine.max_depth = kDepth;
+    if (options.machine.heap.max_bytes == limits::kDefaultHeapBytes)
+      oracle.machine.heap.max_bytes = kHeapBytes;
   }
   oracle.machine.fuel = options.fuel.value_or(fuel);
   if (options.engine) oracle.engines = {*options.engine};

@@ -39,6 +39,8 @@ endfunction()
 add_python_tests(cli)
 add_python_tests(docs)
 
+add_subdirectory(bridge)
+
 if(JITCODE_SHARED)
   add_python_tests(corpus)
   set(corpus ${CMAKE_CURRENT_BINARY_DIR}/dumps)

@@ -1,36 +1,8 @@
-"""Serves the jitcode program: one JSON request a line in, one JSON answer a line out."""
-import json
-import os
-import signal
+"""Serves the requests of the jitcode program, until it closes standard input."""
 import sys
-import threading
-
-from jitcode_bridge.server import Server
-
-# Both oracles recurse in Python for each call that the program makes.
-STACK_BYTES = 512 * 1024 * 1024
-RECURSION_LIMIT = 200000
-
-
-def serve():
-    # type: () -> None
-    requests = os.fdopen(os.dup(0), 'r')
-    answers = os.fdopen(os.dup(1), 'w')
-    # RPython logs a lot, and a user's module may print or read as it is imported.
-    nothing = os.open(os.devnull, os.O_RDWR)
-    for stream in 0, 1, 2:
-        os.dup2(nothing, stream)
-
-    server = Server()
-    for line in iter(requests.readline, ''):
-        answers.write(json.dumps(server.answer(json.loads(line)), encoding='latin-1') + '\n')
-        answers.flush()
-
 
 if __name__ == '__main__':
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # `-m` puts the current folder first, where a user's file could hide one of Python's.
     sys.path[:] = [folder for folder in sys.path if folder]
-    sys.setrecursionlimit(RECURSION_LIMIT)
-    threading.stack_size(STACK_BYTES)
-    threading.Thread(target=serve).start()
+    from jitcode_bridge import channel
+    channel.start()
