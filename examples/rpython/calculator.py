@@ -7,7 +7,6 @@ import math
 from rpython.rlib.rfloat import formatd
 
 
-
 class ParseError(Exception):
     pass
 

@@ -1,4 +1,4 @@
-"""Usage: python.sh -m jitcode_bridge.conformance quick|jit|rtyper|all|TEST_FILE... [PYTEST OPTION...]
+"""Usage: python.sh -m jitcode_bridge.conformance quick|jit|rtyper|all|FILE... [PYTEST OPTION...]
 
 $JITCODE names the program. Fails if a program differs, or if none agrees.
 """

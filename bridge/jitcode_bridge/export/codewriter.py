@@ -11,6 +11,7 @@ from rpython.rtyper.lltypesystem import lltype
 from rpython.translator.backendopt.removenoops import remove_debug_assert
 from rpython.translator.simplify import transform_dead_op_vars
 
+from jitcode_bridge.export import dead_refs
 from jitcode_bridge.export.interior_pointers import unfold_interior_pointers
 from jitcode_bridge.export.overflow import make_overflow_exits
 from jitcode_bridge.export.primitives import WholeProgramTransformer
@@ -68,6 +69,7 @@ class Codewriter(object):
         self._translation = translation
         self._cpu = _Cpu(translation.rtyper)
         self._callcontrol = _CallControl(self._cpu)
+        self._collections = dead_refs.CollectionAnalyzer(translation.context)
 
     def flatten(self, original, is_jitted):
         # type: (Any, bool) -> Any
@@ -78,8 +80,9 @@ class Codewriter(object):
         make_overflow_exits(graph, self._translation.rtyper)
         constant_fold_ll_issubclass(graph, self._cpu)
         unfold_interior_pointers(graph)
-        WholeProgramTransformer(self._callcontrol, is_jitted).transform(graph)
+        WholeProgramTransformer(self._callcontrol, self._collections, is_jitted).transform(graph)
         registers = {kind: perform_register_allocation(graph, kind) for kind in KINDS}
         ssarepr = flatten_graph(graph, registers, cpu=self._cpu)
         compute_liveness(ssarepr)
+        dead_refs.replace_marks(ssarepr)
         return ssarepr

@@ -22,8 +22,10 @@ class Functions(object):
         """Of a low-level function's container."""
         if hasattr(function, 'graph'):
             return self.name_of_graph(function.graph, is_jitted)
-        is_native = getattr(function, 'is_native', False)
-        return function._name if is_native else 'c.' + identifier(function._name)
+        if getattr(function, 'is_native', False):
+            return function._name
+        # In a native's name, `__` would start the argument types.
+        return 'c.' + identifier(function._name).replace('__', '_')
 
     def name_of_graph(self, graph, is_jitted):
         # type: (Any, bool) -> str

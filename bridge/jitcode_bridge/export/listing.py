@@ -101,7 +101,8 @@ class Listing(object):
         """Empty for a register, a label or a switch."""
         name_of = self._layouts.name_of
         if isinstance(descr, JitCode):
-            return "<JitCode '%s'>" % self._functions.name_of(descr.fnaddr.ptr._obj, self._is_jitted)
+            callee = descr.fnaddr.ptr._obj
+            return "<JitCode '%s'>" % self._functions.name_of(callee, self._is_jitted)
         if isinstance(descr, llgraph.CallDescr):
             text = 'CallDescr(%s) EF=%d %s' % (
                 descr.get_arg_types(), descr.get_extra_info().extraeffect, _tag_of(descr))

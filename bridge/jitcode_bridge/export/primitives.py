@@ -9,7 +9,7 @@ from rpython.rlib.rtimer import UNIT_NS
 from rpython.rtyper.lltypesystem import llmemory, lltype, rffi, rstr
 from rpython.translator.unsimplify import varoftype
 
-from jitcode_bridge.export import raw_layout
+from jitcode_bridge.export import dead_refs, raw_layout
 from jitcode_bridge.export.errors import Unsupported
 from jitcode_bridge.export.inlined_parts import emit_linear, lower_interior_access, signed
 from jitcode_bridge.export.layouts import array_in
@@ -78,20 +78,22 @@ def _as_list(ops):
 
 
 class WholeProgramTransformer(Transformer):
-    def __init__(self, callcontrol, is_jitted):
-        # type: (Any, bool) -> None
+    def __init__(self, callcontrol, collections, is_jitted):
+        # type: (Any, Any, bool) -> None
         Transformer.__init__(self, callcontrol.cpu, callcontrol)
+        self._collections = collections
         self._is_jitted = is_jitted
 
     def rewrite_operation(self, op):
         # type: (Any) -> Any
         try:
-            return self._rewrite(op)
+            ops = self._rewrite(op)
         except Unsupported:
             raise
         except Exception as error:
             raise Unsupported('the codewriter refuses the op `%s` (%s)'
                               % (op.opname, str(error) or type(error).__name__))
+        return dead_refs.mark_ops() + _as_list(ops) if self._collections.analyze(op) else ops
 
     def check_field_access(self, struct):
         # type: (Any) -> None
@@ -120,7 +122,8 @@ class WholeProgramTransformer(Transformer):
         # type: (str, List[Any], Any) -> Any
         signature = lltype.FuncType([value.concretetype for value in arguments],
                                     result.concretetype)
-        native = lltype.functionptr(signature, name, external='C', canraise=False, is_native=True)
+        native = lltype.functionptr(signature, name, external='C', canraise=False,
+                                    random_effects_on_gcobjs=False, is_native=True)
         callee = Constant(native, lltype.typeOf(native))
         return self.handle_residual_call(
             SpaceOperation('direct_call', [callee] + arguments, result))
@@ -196,7 +199,8 @@ class WholeProgramTransformer(Transformer):
         wrapper = op.args[0].concretetype.TO
         if wrapper._gckind != 'gc' or array_in(wrapper) is None:
             return self._stock(op)
-        return SpaceOperation('arraylen_gc', [op.args[0], self.cpu.arraydescrof(wrapper)], op.result)
+        descr = self.cpu.arraydescrof(wrapper)
+        return SpaceOperation('arraylen_gc', [op.args[0], descr], op.result)
 
     def _malloc_bytes(self, size, result):
         # type: (Any, Any) -> List[Any]

@@ -82,8 +82,9 @@ def _bytes_of(value):
         if value:
             raise Unsupported('a prebuilt raw object has both inlined parts and pointers')
         value = 0
-    word = struct.pack('<d', value) if type_ is lltype.Float else struct.pack('<q', number_of(value))
-    return bytearray(word[:raw_layout.size_of(type_)])
+    if type_ is lltype.Float:
+        return bytearray(struct.pack('<d', value))
+    return bytearray(struct.pack('<q', number_of(value))[:raw_layout.size_of(type_)])
 
 
 class Values(object):
@@ -115,7 +116,7 @@ class Values(object):
         type_ = container._TYPE
         if type_ == llmemory.WeakRef:
             target = container._dereference()
-            return head + ('weakref { target: %s }' % self.spell(target) if target else 'weakref {}')
+            return head + 'weakref { target: %s }' % (self.spell(target) if target else 'null')
         if _is_nested_raw(type_):
             return bracketed(head + 'raw u8', '[]', [str(byte) for byte in _bytes_of(container)])
         array = array_in(type_)

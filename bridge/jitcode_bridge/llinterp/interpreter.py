@@ -52,7 +52,8 @@ _DOMAINS = {
 def _is_harmless(function):
     # type: (Any) -> bool
     """Whether a function with no graph can be left to the host."""
-    return not hasattr(function, 'external') or getattr(function, '_safe_not_sandboxed', False)
+    return (not hasattr(function, 'external') or getattr(function, '_safe_not_sandboxed', False)
+            or getattr(function._callable, '_elidable_function_', False))
 
 
 def load_c_functions(graphs):

@@ -14,7 +14,7 @@ MYPY = False
 if MYPY:
     from typing import Any, Dict
 
-_ANYTHING = {'any': True}
+_ANYTHING = {'any': True}  # type: Dict[str, Any]
 
 
 class Describer(object):

@@ -1,6 +1,8 @@
 """Whole programs give RPython's results on every engine, and under --gc-stress."""
 import csv
+import hashlib
 import os
+import struct
 import unittest
 
 from jitcode_bridge.conformance.expectation import check, expectation_line
@@ -67,6 +69,12 @@ class Programs(unittest.TestCase):
 
     def test_floats_and_math(self):
         self.assert_like_python('floats', 1, 7, 10, 12345)
+
+    def test_digests_and_packed_floats(self):
+        data = b'abc' * 30
+        expected = ' '.join([hashlib.md5(data).hexdigest(), hashlib.sha1(data).hexdigest(),
+                             str(struct.unpack('I', struct.pack('f', 30 / 4.0))[0])])
+        self.assert_gives(export_file(program('digests')), {30: expected})
 
     def test_weakrefs_ids_and_thread_locals(self):
         survivors = sum(range(0, 10, 3))

@@ -26,7 +26,19 @@ def weak_nodes(n, kept):
     return references
 
 
+def outlives_its_last_use(n):
+    others = [Node(n)]
+    node = Node(n)
+    reference = weakref.ref(node)
+    keepalive_until_here(others)
+    keepalive_until_here(node)
+    gc.collect()
+    return reference() is not None
+
+
 def main(n):
+    if outlives_its_last_use(n):
+        return -2
     kept = []
     references = weak_nodes(n, kept)
     CURRENT.set(Node(50000))
