@@ -3,6 +3,7 @@
 RPython is imported only by the requests that need it, so that a cached export starts at once.
 """
 import struct
+import sys
 import traceback
 
 from jitcode_bridge.cache import ExportCache
@@ -31,9 +32,10 @@ def argument_of(tagged):
 
 
 def describe_failure(error):
-    # type: (BaseException) -> Message
-    from jitcode_bridge.export import ExportError
-    if isinstance(error, ExportError):
+    # type: (Any) -> Message
+    # Importing the exporter may be the very thing that failed.
+    exporter = sys.modules.get('jitcode_bridge.export')
+    if exporter and isinstance(error, exporter.ExportError):
         return {'file': error.file or '', 'line': error.line or 0, 'message': error.message}
     return {'file': '', 'line': 0, 'message': 'RPython failed\n' + traceback.format_exc()}
 

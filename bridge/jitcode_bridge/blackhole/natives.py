@@ -19,6 +19,13 @@ if MYPY:
     from jitcode_bridge.blackhole.cpu import Cpu
 
 
+def float_to_unsigned(number):
+    # type: (float) -> Any
+    if not -2.0 ** 63 <= number < 2.0 ** 64:
+        raise OverflowError('C leaves this cast undefined')
+    return support._ll_1_cast_float_to_uint(number)
+
+
 def copy_items(cpu, source, target, source_start, target_start, count):
     # type: (Cpu, Any, Any, int, int, int) -> None
     if count <= 0:
@@ -64,7 +71,8 @@ def join(cpu, count, array):
     items = lltype.malloc(lltype.GcArray(STRING), count)
     for index in range(count):
         items[index] = lltype.cast_opaque_ptr(STRING, cpu.get_item(array, index))
-    return LLHelpers.ll_join_strs(count, items)
+    takes_type = LLHelpers.ll_join_strs.__code__.co_argcount == 3  # in newer PyPys
+    return LLHelpers.ll_join_strs(count, items, *[STRING] * takes_type)
 
 
 def string_to_unicode(cpu, string):
@@ -99,7 +107,7 @@ HELPERS = {
     'll_int_py_div': ('ii', rint.ll_int_py_div),
     'll_int_py_mod': ('ii', rint.ll_int_py_mod),
     '_ll_1_cast_uint_to_float': ('u', support._ll_1_cast_uint_to_float),
-    '_ll_1_cast_float_to_uint': ('f', support._ll_1_cast_float_to_uint),
+    '_ll_1_cast_float_to_uint': ('f', float_to_unsigned),
 
     'OS_ARRAYCOPY': ('Crriii', copy_items),
     'll_arraycopy': ('Crriii', copy_items),
@@ -181,7 +189,7 @@ class Native(object):
             result = self.helper(*[
                 self.cpu if letter == 'C' else self.casts[letter](next(by_kind.get(letter, others)))
                 for letter in self.letters])
-        except (ValueError, OverflowError) as error:
+        except (ValueError, OverflowError, lltype.InvalidCast) as error:
             raise Undefined('%s: %s' % (self.name, error))
         if isinstance(result, lltype._ptr):
             return to_ref(result)
