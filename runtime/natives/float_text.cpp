@@ -100,7 +100,7 @@ Float strtod(Cpu& cpu, Int address, Int end_address) {
     // from_chars finds the end, but gives no value for a number that is out of range.
     const char* const end = std::from_chars(bare.begin(), bare.end(), value).ptr;
     length = static_cast<std::size_t>(end - text.begin());
-    if (!absl::SimpleAtod({text.data(), length}, &value)) length = 0;
+    if (!absl::SimpleAtod(std::string(text.substr(0, length)), &value)) length = 0;
   }
   if (end_address != 0) store_raw(cpu, end_address, address + static_cast<Int>(length));
   return value;

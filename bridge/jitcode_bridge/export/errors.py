@@ -65,14 +65,6 @@ def _users_place(graph, offset, context):
             if callee is graph and caller not in seen:
                 seen.add(caller)
                 positions.append((caller, _offset_of_call(tag)))
-    return _calling_place(context)
-
-
-def _calling_place(context):
-    # type: (Any) -> Optional[Tuple[str, int]]
-    graph, offset = context.last_annotated
-    if hasattr(graph, 'func') and not is_library(place_of(graph.func)[0]):
-        return place_of(graph.func, offset)
     return None
 
 

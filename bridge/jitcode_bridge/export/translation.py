@@ -11,6 +11,7 @@ from rpython.translator.backendopt.inline import inlining_heuristic
 from rpython.translator.translator import TranslationContext
 
 from jitcode_bridge.export.errors import ExportError, reported_at_users_line
+from jitcode_bridge.export.host_checks import remove_host_checks
 from jitcode_bridge.export.sources import place_of
 
 MYPY = False
@@ -75,7 +76,7 @@ def translate(function, annotations, policy=None, as_jitted=False):
         context.annotator.validate()
         _tell_namesakes_apart(context.annotator.bookkeeper.classdefs)
         context.buildrtyper().specialize()
-        _remove_gil(context.graphs)
+        remove_host_checks(context.graphs)
         # The debug_asserts stay, for the llinterpreter to tell what is undefined.
         backend_optimizations(context, inline_heuristic=__name__ + '.inlining_weight',
                               merge_if_blocks=True, constfold=True, remove_asserts=True,
@@ -111,20 +112,3 @@ def _tell_namesakes_apart(classdefs):
         count = counts[classdef.name] = counts.get(classdef.name, 0) + 1
         if count > 1:
             classdef.name += '#%d' % count
-
-
-def _remove_gil(graphs):
-    # type: (List[Any]) -> None
-    """There is one thread."""
-    def is_gil_call(op):
-        # type: (Any) -> bool
-        callee = op.args[0].value._obj if op.opname == 'direct_call' else None
-        return getattr(callee, '_name', None) in ('RPyGilRelease', 'RPyGilAcquire')
-
-    for graph in graphs:
-        for block in graph.iterblocks():
-            if block.canraise and is_gil_call(block.raising_op):
-                block.exitswitch = None
-                block.recloseblock(block.exits[0])
-            if block.operations:
-                block.operations = [op for op in block.operations if not is_gil_call(op)]

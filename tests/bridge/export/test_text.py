@@ -72,6 +72,15 @@ class Text(WithSourceFiles):
         self.assertIn('"alone"]', exported.text)
         self.assertEqual(check(exported.text + '.test main(0) == 1\n.test main(1) == 0\n'), '')
 
+    def test_the_c_stack_is_never_full(self):
+        exported = export_file(self.write('''
+            from rpython.rlib import rstack
+            def main(n):
+                rstack.stack_check()
+                return -1 if rstack.stack_almost_full() else n and main(n - 1) + 1
+            '''))
+        self.assertEqual(check(exported.text + '.test main(20000) == 20000\n'), '')
+
     def test_does_not_depend_on_addresses(self):
         def export(ballast):
             script = ('ballast = [[n] * (n %% 20) for n in range(%d)][::3]\n'
