@@ -4,7 +4,8 @@
 set -eu
 
 bridge=$(dirname "$(readlink -f "$0")")
-JITCODE_CACHE=${JITCODE_CACHE:-${XDG_CACHE_HOME:-${HOME:?set HOME or XDG_CACHE_HOME}/.cache}/jitcode}
+home() { echo "${HOME:-$(getent passwd "$(id -u)" | cut -d: -f6)}"; }
+JITCODE_CACHE=${JITCODE_CACHE:-${XDG_CACHE_HOME:-$(home)/.cache}/jitcode}
 
 refuse() {
   printf 'jitcode: error: %s\nnote: %s\n' "$1" "$2" >&2

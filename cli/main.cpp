@@ -231,6 +231,8 @@ class CommandLine {
     command.footer(
         "A .py file runs on RPython's llinterpreter, and any other on its blackhole interpreter.\n"
         "Arguments are as for `run`; with none, each .test is an input.\n"
+        "RPython is slow, so the limits are lower by default: 10 million fuel (20,000 with\n"
+        "--random), a depth of 10,000 and a heap of 16M.\n"
         "Exit status: 0 no mismatch, 1 mismatch, 2 bad input, 3 no input could be compared.\n\n" +
         command.get_footer());
     add_call(command);

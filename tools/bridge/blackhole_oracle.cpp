@@ -78,6 +78,8 @@ class BlackholeOracle final : public Oracle {
       if (outcome.status == Outcome::Status::stopped && is_limit(outcome.fault.trap))
         return explain_stop(engine.machine.cpu(), outcome);
       if (std::optional<Comparison> found = find_difference(engine, recording, blocks, answer)) {
+        if (answer.at("met_two_nans"))
+          return {Verdict::undefined, "it may depend on which of two NaNs a sum or product gives"};
         found->details += first_op_that_differs(input, std::move(request));
         return *std::move(found);
       }

@@ -2,6 +2,8 @@
 
 They are made to RPython's own module, as that is where its builder looks for each op.
 """
+import math
+
 from rpython.jit.codewriter import support
 from rpython.jit.metainterp import blackhole
 from rpython.jit.metainterp.blackhole import BlackholeInterpreter, arguments
@@ -62,8 +64,24 @@ def define_retired_ops():
                 vars(BlackholeInterpreter)['bhimpl_' + name])
 
 
-def adapt(layouts):
-    # type: (Layouts) -> None
+def notice_two_nans(name, notice):
+    # type: (str, Callable[[], None]) -> None
+    """Which of two NaNs comes out of a sum or product is up to the compiler."""
+    original = vars(BlackholeInterpreter)['bhimpl_' + name]
+
+    def noticing(a, b):
+        # type: (float, float) -> float
+        if math.isnan(a) and math.isnan(b):
+            notice()
+        return original(a, b)
+
+    define(name, 'f f', noticing, 'f')
+
+
+def adapt(layouts, on_two_nans):
+    # type: (Layouts, Callable[[], None]) -> None
+    for name in 'float_add', 'float_mul':
+        notice_two_nans(name, on_two_nans)
     define_ops_without_a_jit()
     define_retired_ops()
     # The addresses of functions and vtables are the linker's, not symbolic.

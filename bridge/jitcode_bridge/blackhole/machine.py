@@ -59,7 +59,11 @@ class Machine(object):
         self.natives = dict((address, native_for(self.cpu, *function['native']))
                             for address, function in self.functions.items() if function['native'])
         self.assembled = {}  # type: Dict[int, Tuple[Assembly, interpreter.Builder]]
-        interpreter.adapt(self.cpu.layouts)
+        interpreter.adapt(self.cpu.layouts, self.note_two_nans)
+
+    def note_two_nans(self):
+        # type: () -> None
+        self.met_two_nans = True
 
     def replayed_functions(self):
         # type: () -> List[int]
@@ -73,6 +77,7 @@ class Machine(object):
         self.ops_left = request['most_ops']
         self.cells_per_call = request['cells_per_call']
         self.cells_per_store = request['cells_per_store']
+        self.met_two_nans = False
         self.stub_calls = []  # type: List[str]
         self.trace = [] if request['trace'] else None  # type: Optional[List[List[Any]]]
         try:
@@ -80,9 +85,10 @@ class Machine(object):
         except ValueError as error:
             return {'status': Undefined.status, 'cause': 'a prebuilt object: %s' % error}
         try:
-            return {'status': 'finished', 'cells': self.finish(request), 'trace': self.trace}
+            answer = {'status': 'finished', 'cells': self.finish(request)}
         except NoOutcome as verdict:
-            return {'status': verdict.status, 'cause': verdict.args[0], 'trace': self.trace}
+            answer = {'status': verdict.status, 'cause': verdict.args[0]}
+        return dict(answer, trace=self.trace, met_two_nans=self.met_two_nans)
 
     def finish(self, request):
         # type: (Dict[str, Any]) -> List[str]

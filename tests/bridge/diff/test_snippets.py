@@ -37,6 +37,16 @@ class InputsTest(DiffTest):
         for number in 'nan', '1e19', '-inf':
             self.assertEqual(self.diff('truncate', number, status=3), Counts(undefined=1))
 
+    def test_the_bits_of_a_sum_of_two_nans_are_no_mismatch(self):
+        self.write('sum', '''
+            float_add %f0, %f1 -> %f0
+            float_mul %f0, $nan -> %f0
+            convert_float_bytes_to_longlong %f0 -> %i0
+            int_return %i0
+        ''')
+        counts = self.diff('sum', '--random', 300)
+        self.assertEqual(counts.agreed + counts.undefined, 300)
+
     def test_a_run_that_hits_a_limit_is_left_out(self):
         self.write('spin.jit', '''
             .jitcode spin(%i0)
