@@ -20,18 +20,19 @@ void Machine::begin() {
   cpu_.arguments.clear();
 }
 
-Outcome Machine::call(std::uint32_t jitcode, std::span<const Value> arguments, std::uint32_t test) {
+Outcome Machine::call(const LinkedTest& like, std::span<const Value> arguments,
+                      std::uint32_t test) {
   begin();
   cpu_.test = test;
   for (const Value& argument : arguments) {
     if (argument.kind == Kind::void_ ||
-        cpu_.arguments.arity()[argument.kind] == limits::kRegistersPerKind) {
+        cpu_.arguments.arity()[argument.kind] == Arguments::kMaxPerKind) {
       cpu_.stop(Trap::call, "there is no register for this argument");
       break;
     }
     cpu_.arguments.push(argument.kind, argument.bits);
   }
-  return run(jitcode);
+  return run(like);
 }
 
 Outcome Machine::call_test(std::uint32_t test) {
@@ -40,16 +41,17 @@ Outcome Machine::call_test(std::uint32_t test) {
   const LinkedTest& linked = program_->tests[test];
   for (const Datum& argument : linked.arguments)
     cpu_.arguments.push(argument.kind, cpu_.evaluate(argument));
-  if (linked.is_uncaught && !cpu_.has_stopped()) {
-    const Position start = {linked.jitcode, linked.start.value_or(0)};
-    return {Outcome::Status::raised, {Kind::ref, cpu_.arguments.refs().back()}, {}, {start}, start};
-  }
-  return run(linked.jitcode, linked.start);
+  return run(linked);
 }
 
-Outcome Machine::run(std::uint32_t jitcode, std::optional<std::uint32_t> start) {
+Outcome Machine::run(const LinkedTest& call) {
+  const std::uint32_t jitcode = call.jitcode;
+  const Position start = {jitcode, call.start.value_or(0)};
+  if (call.is_uncaught && !cpu_.has_stopped()) {
+    return {Outcome::Status::raised, {Kind::ref, cpu_.arguments.refs().back()}, {}, {start}, start};
+  }
   const Jitcode& entry = program_->bytecode.jitcodes[jitcode];
-  if (!start && !cpu_.arguments.arity().covers(entry.signature.needs)) {
+  if (!call.start && !cpu_.arguments.arity().covers(entry.signature.needs)) {
     cpu_.stop(Trap::call, explain_misfit(entry, cpu_.arguments.arity(), Kind::void_));
   }
   try {
@@ -60,8 +62,8 @@ Outcome Machine::run(std::uint32_t jitcode, std::optional<std::uint32_t> start) 
       cpu_.stop_at_limit(Trap::heap);
     }
     if (const std::optional<Fault>& fault = cpu_.fault)
-      return {Outcome::Status::stopped, {}, *fault, {{jitcode, 0}}};
-    const Flow flow = engine_->run(jitcode, start);
+      return {Outcome::Status::stopped, {}, *fault, {start}};
+    const Flow flow = engine_->run(jitcode, call.start);
     if (const std::optional<Fault>& fault = cpu_.fault)
       return {Outcome::Status::stopped, {}, *fault, engine_->backtrace()};
     if (flow.to == Flow::To::handler)
@@ -77,7 +79,7 @@ Outcome Machine::run(std::uint32_t jitcode, std::optional<std::uint32_t> start) 
     cpu_.reset();
     const Fault fault = {Trap::heap, "out of memory: the host has no more",
                          "lower --max-heap or --max-depth"};
-    return {Outcome::Status::stopped, {}, fault, {{jitcode, 0}}};
+    return {Outcome::Status::stopped, {}, fault, {start}};
   }
 }
 

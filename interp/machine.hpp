@@ -33,8 +33,13 @@ class Machine {
  public:
   explicit Machine(std::shared_ptr<const Program> program, const MachineOptions& options = {});
 
-  // The arguments fill the registers of their kind, in order. The `.given` stubs of `test` hold.
-  Outcome call(std::uint32_t jitcode, std::span<const Value> arguments, std::uint32_t test = kNone);
+  // The arguments fill the registers of their kind, in order.
+  Outcome call(std::uint32_t jitcode, std::span<const Value> arguments) {
+    return call({.jitcode = jitcode}, arguments, kNone);
+  }
+
+  // Starts where `like` does, with these arguments for its own and the `.given` stubs of `test`.
+  Outcome call(const LinkedTest& like, std::span<const Value> arguments, std::uint32_t test);
 
   // Makes the arguments of a test, and calls it with its `.given` stubs in force.
   Outcome call_test(std::uint32_t test);
@@ -47,7 +52,7 @@ class Machine {
 
  private:
   void begin();
-  Outcome run(std::uint32_t jitcode, std::optional<std::uint32_t> start = {});
+  Outcome run(const LinkedTest& call);
 
   std::shared_ptr<const Program> program_;
   std::int64_t fuel_;

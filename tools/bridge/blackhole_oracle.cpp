@@ -108,6 +108,7 @@ class BlackholeOracle final : public Oracle {
       answers.push_back(answer_data(*program_, answer));
     return {{"command", "run_module"},
             {"jitcode", call.jitcode},
+            {"start", call.start ? Json::array({*call.start, call.is_uncaught}) : Json()},
             {"arguments", arguments.items},
             {"answers", std::move(answers)},
             {"raw_blocks", blocks},

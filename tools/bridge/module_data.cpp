@@ -114,6 +114,7 @@ Json types_data(const TypeTable& types) {
                    {"family_size", type.family.count},
                    {"size", type.size},
                    {"item_size", type.item_size},
+                   {"may_be_retyped", type.may_be_retyped},
                    {"vtable", type.vtable},
                    {"fields", std::move(fields)}});
   }

@@ -80,7 +80,7 @@ Recording record(Machine& machine, const Input& input,
   }
   recording.outcome = cpu.fault
                           ? Outcome{Outcome::Status::stopped, {}, *cpu.fault, {{call.jitcode}}}
-                          : machine.call(call.jitcode, arguments, input.givens);
+                          : machine.call(call, arguments, input.givens);
 
   recording.roots.push_back(recording.outcome.value);
   for (const Root& argument : passed) recording.roots.push_back(Value::of(argument.get()));

@@ -59,6 +59,11 @@ class Assembly(object):
                                           instruction.get('result'), instruction.get('target')))
             for index, instruction in placed)
 
+    def position_of(self, offset):
+        # type: (int) -> int
+        """Where in RPython's code the first op at this offset of the dump is."""
+        return min(after - 1 for after, origin in self.origins.items() if origin.offset >= offset)
+
     def assemble(self, ssarepr):
         # type: (Any) -> Any
         counts = {'num_regs': self.register_counts} if TAKES_REGISTER_COUNTS else {}

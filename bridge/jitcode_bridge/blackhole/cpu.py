@@ -6,6 +6,7 @@ from rpython.rtyper.lltypesystem import llmemory, lltype, rstr
 from jitcode_bridge.blackhole import scalars
 from jitcode_bridge.blackhole.layouts import container_of
 from jitcode_bridge.blackhole.raw_memory import RawMemory
+from jitcode_bridge.blackhole.verdicts import OutOfReach
 
 MYPY = False
 if MYPY:
@@ -80,16 +81,23 @@ class Cpu(LLGraphCPU):
         # type: (int, Layout) -> Any
         return self.bh_new_array_clear(length, layout)
 
+    def layout_of_items(self, array):
+        # type: (Any) -> Layout
+        layout = self.layouts.of(array)
+        if layout.may_be_retyped:
+            raise OutOfReach('`%s` does not say what its items are; bind it' % layout.name)
+        return layout
+
     def get_item(self, array, index, descr=None):
         # type: (Any, int, Any) -> Any
-        layout = self.layouts.of(array)
+        layout = self.layout_of_items(array)
         if layout.shape == 'scalars':
             return self.bh_getarrayitem_gc(array, index, layout)
         return ord(container_of(array).chars.getitem(index))
 
     def set_item(self, array, index, value, descr=None):
         # type: (Any, int, Any, Any) -> None
-        layout = self.layouts.of(array)
+        layout = self.layout_of_items(array)
         if layout.shape == 'scalars':
             value = scalars.narrowed(layout.members[0].scalar, value)
             self.bh_setarrayitem_gc(array, index, value, layout)

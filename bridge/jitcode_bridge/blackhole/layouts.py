@@ -43,6 +43,7 @@ class Layout(AbstractDescr):
         self.shape = described['shape']
         self.items_offset = described['size']
         self.item_size = described['item_size']
+        self.may_be_retyped = described['may_be_retyped']
         self.vtable_address = described['vtable']
         self.own_members = [Member('at%d' % offset, scalar, offset)
                             for offset, scalar in described['fields']]

@@ -95,15 +95,16 @@ class Machine(object):
         ints, refs, floats = [[self.values.evaluate(datum) for datum in data]
                               for data in request['arguments']]
         try:
-            ending, value = 'returns', self.enter(request['jitcode'], ints, refs, floats)
+            ending = 'returns'
+            value = self.enter(request['jitcode'], ints, refs, floats, request['start'])
         except LLException as raised:
             ending, value = 'raises', to_ref(raised.args[1])
         return ([ending] + Snapshot(self.cpu).take([value] + refs + self.cpu.prebuilt) +
                 [self.cpu.raw.describe_block(address) for address in request['raw_blocks']] +
                 self.stub_calls + ['no more calls'])
 
-    def enter(self, number, ints, refs, floats):
-        # type: (int, List[int], List[Any], List[float]) -> Any
+    def enter(self, number, ints, refs, floats, start=None):
+        # type: (int, List[int], List[Any], List[float], Any) -> Any
         if number not in self.assembled:
             assembly = Assembly(self.module['jitcodes'][number], self.values)
             watch = functools.partial(self.watch, number, assembly)
@@ -119,6 +120,12 @@ class Machine(object):
                                      (frame.setarg_f, floats[:jitcode.num_regs_f()])]:
             for index, value in enumerate(values):
                 set_argument(index, value)
+        if start:
+            offset, is_pending = start
+            frame.setposition(jitcode, assembly.position_of(offset))
+            frame.exception_last_value = lltype.cast_opaque_ptr(rclass.OBJECTPTR, refs[-1])
+            if is_pending:
+                frame.handle_exception_in_frame(frame.exception_last_value)
         frame.run()
         return frame._final_result_anytype()
 

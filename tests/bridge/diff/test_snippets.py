@@ -23,6 +23,10 @@ class InputsTest(DiffTest):
             self.assertEqual(self.diff(file, -7, 2, input=DIVIDE), Counts(agreed=1))
             self.assertIn('(-7, 2): -4\n', self.printed)
 
+    def test_runs_that_start_in_the_middle(self):
+        self.assertEqual(self.diff(ROOT / 'tests/interp/starting.jit'),
+                         Counts(agreed=9, undefined=1))
+
     def test_a_file_in_the_current_folder_hides_no_module_of_pythons(self):
         self.write('json.py', 'raise SystemExit(1)')
         self.assertEqual(self.diff(self.write('divide', DIVIDE), 6, 3), Counts(agreed=1))
