@@ -23,7 +23,9 @@ def load_function(path, name):
 
 def imported_files():
     # type: () -> List[str]
-    files = [getattr(module, '__dict__', {}).get('__file__') for module in sys.modules.values()]
+    # Not by attribute, which would make py's lazy modules import more.
+    namespaces = [getattr(module, '__dict__', None) for module in list(sys.modules.values())]
+    files = [namespace.get('__file__') for namespace in namespaces if namespace]
     sources = [os.path.splitext(file)[0] + '.py' for file in files if file]
     return sorted({os.path.abspath(source) for source in sources if os.path.isfile(source)})
 

@@ -48,6 +48,9 @@ _SYNONYMS = {
     'adr_ge': 'uint_ge',
     'adr_sub': 'int_sub',
     'adr_delta': 'int_sub',
+    'bare_setarrayitem': 'setarrayitem',
+    'bare_setfield': 'setfield',
+    'bare_setinteriorfield': 'setinteriorfield',
     'threadlocalref_load': 'threadlocalref_get',
 }
 # A long long is a word.
