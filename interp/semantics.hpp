@@ -141,6 +141,7 @@ template <auto kFunction, bool kIsBranch, class Context>
 template <Op kOp, class Source>
 [[gnu::always_inline]] inline Flow execute(Cpu& cpu, Source& source) {
   constexpr const OpInfo& kInfo = info(kOp);
+  constexpr std::size_t kParameterCount = kInfo.parameter_count;
   static_assert(ShapeOf<kFunctionOf<kOp>>::kOperandCount == semantics::passed_count(kInfo));
   std::array<Word, semantics::passed_count(kInfo)> operands{};
   [[maybe_unused]] Word* next = operands.data();
@@ -148,7 +149,7 @@ template <Op kOp, class Source>
   if constexpr (kInfo.calls) cpu.arguments.clear();
   [&]<std::size_t... kAt>(std::index_sequence<kAt...> /*at*/) __attribute__((always_inline)) {
     (semantics::fetch<info(kOp).parameter_storage[kAt]>(cpu, source, next), ...);
-  }(std::make_index_sequence<kInfo.parameter_count>());
+  }(std::make_index_sequence<kParameterCount>());
 
   const Flow flow = apply<kFunctionOf<kOp>, kInfo.has(Role::label)>(cpu, operands.data());
   return cpu.has_stopped() ? Flow{Flow::To::end} : flow;

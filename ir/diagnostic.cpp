@@ -51,9 +51,7 @@ std::string printable(std::string_view text) {
   for (const char* at = text.begin(); at != text.end();) {
     const char* next = at;
     const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
-    if (code == '\t') {
-      shown += ' ';
-    } else if (code == utf::illegal || code == utf::incomplete || is_control(code)) {
+    if (code == utf::illegal || code == utf::incomplete || is_control(code)) {
       shown += fmt::format("\\x{:02x}", static_cast<std::uint8_t>(*at));
       next = at + 1;
     } else {

@@ -19,11 +19,12 @@ std::uint32_t size_of(const Instruction& instruction, std::uint8_t live_size) {
 
 }  // namespace
 
-std::uint32_t Listing::catcher_of(std::uint32_t index) const {
+std::uint32_t Listing::handler_of(std::uint32_t index) const {
   if (!info(instructions[index].op).can_raise) return kNone;
   std::uint32_t next = index + 1;
   while (next < instructions.size() && instructions[next].op == Op::live) ++next;
-  return next < instructions.size() && instructions[next].op == Op::catch_exception ? next : kNone;
+  if (next == instructions.size() || instructions[next].op != Op::catch_exception) return kNone;
+  return target_of(instructions[next].operands[0]);
 }
 
 std::uint32_t Listing::offset_of(std::size_t index) const {

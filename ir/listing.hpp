@@ -47,6 +47,11 @@ struct Instruction {
   std::uint32_t offset = 0;
   std::uint32_t stated_offset = kNone;  // from the offset column
   Operands operands;
+
+  // Its result, or the temporary that it pushes to.
+  [[nodiscard]] std::optional<Register> written() const {
+    return result ? result : info(op).implicit_write;
+  }
 };
 
 struct Label {
@@ -104,8 +109,8 @@ struct JitcodeHead {
 struct Listing : JitcodeHead {
   std::vector<Instruction> instructions;
 
-  // The catch_exception that catches what instruction `index` raises, or kNone.
-  [[nodiscard]] std::uint32_t catcher_of(std::uint32_t index) const;
+  // The instruction that an exception from instruction `index` goes to, or kNone.
+  [[nodiscard]] std::uint32_t handler_of(std::uint32_t index) const;
 
   [[nodiscard]] std::uint32_t target_of(const Operand& label) const {
     return labels[label.index].target;

@@ -25,13 +25,9 @@ FlowNode flow_node(const Listing& listing, std::uint32_t index) {
     }
   }
   if (op.implicit_read) node.reads.push_back(listing.banks.position(*op.implicit_read));
-  if (const std::optional<Register> written =
-          op.implicit_write ? op.implicit_write : instruction.result) {
+  if (const std::optional<Register> written = instruction.written())
     node.writes = listing.banks.position(*written);
-  }
-  if (const std::uint32_t catcher = listing.catcher_of(index); catcher != kNone) {
-    node.handler = listing.target_of(listing.instructions[catcher].operands[0]);
-  }
+  node.handler = listing.handler_of(index);
   return node;
 }
 

@@ -28,7 +28,9 @@ class SwitchEngine final : public Engine {
     Observer* const observer = kIsObserved ? observer_ : nullptr;
     for (bool running = cursor.pc != nullptr; running;) {
       const auto op = static_cast<Op>(*cursor.pc);
-      if (kIsObserved && op != Op::live) observer->on_op(cpu, frames_.view(cursor.pc));
+      if constexpr (kIsObserved) {
+        if (op != Op::live) observer->on_op(cpu, frames_.view(cursor.pc));
+      }
       switch (op) {
 #define JITCODE_OP_GROUP(title)
 #define JITCODE_OP(number, name, ...) \

@@ -92,13 +92,9 @@ class Translator {
     if (instruction.op == Op::live) return node;
     if (op.implicit_read) node.inputs.push_back(input_for(*op.implicit_read));
     for (const Operand& operand : instruction.operands) add_operand(operand, node);
-    if (const std::optional<Register> written =
-            op.implicit_write ? op.implicit_write : instruction.result) {
+    if (const std::optional<Register> written = instruction.written())
       node.result = listing_.banks.position(*written);
-    }
-    if (const std::uint32_t catcher = listing_.catcher_of(index); catcher != kNone) {
-      node.handler = listing_.target_of(listing_.instructions[catcher].operands[0]);
-    }
+    node.handler = listing_.handler_of(index);
     return node;
   }
 

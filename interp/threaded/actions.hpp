@@ -72,7 +72,7 @@ template <Form kForm, auto kFunction, bool kIsBranch, bool kHasResult>
   const Flow flow = apply<kFunction, kIsBranch>(checker, operands.data());
   if (checker.has_failed()) [[unlikely]]
     return Exit::slow;
-  if (flow.to == Flow::To::label) return run.jump(run.step->target);
+  if (flow.to == Flow::To::label) return run.jump(run.step->target());
   return kHasResult ? run.give(flow.value) : Exit::next;
 }
 
@@ -89,7 +89,7 @@ template <Form kForm>
 [[gnu::always_inline]] inline bool is_expected_array(const Run& run, Ref array) {
   constexpr TypeId kString = kForm.scalar == Scalar::u8 ? kStringType : kUnicodeType;
   return array.is_object() &&
-         array.type() == (is_on_string(kForm.action) ? kString : run.step->types.first);
+         array.type() == (is_on_string(kForm.action) ? kString : run.step->types().first);
 }
 
 template <Form kForm, std::size_t kPosition>
@@ -106,7 +106,7 @@ template <Form kForm, std::size_t kPosition>
 template <Form kForm>
 [[gnu::always_inline]] inline Exit access_field(Run& run) {
   const Ref object = run.input<kForm, 0, Ref>();
-  if (!object.is_in(run.step->types)) [[unlikely]]
+  if (!object.is_in(run.step->types())) [[unlikely]]
     return Exit::slow;
   if constexpr (kForm.action == Action::store_field)
     return put<kForm, 1>(run, object, run.step->size());
@@ -136,7 +136,7 @@ template <Form kForm>
 [[gnu::always_inline]] inline Exit access_interior(Run& run) {
   const Ref array = run.input<kForm, 0, Ref>();
   const Int index = run.input<kForm, 1, Int>();
-  if (!array.is_in(run.step->types) || !is_index(index, array.length(kArrayItemsOffset)))
+  if (!array.is_in(run.step->types()) || !is_index(index, array.length(kArrayItemsOffset)))
       [[unlikely]]
     return Exit::slow;
   const auto stride = from_word<Stride>(run.step->constant);
@@ -169,7 +169,7 @@ template <Form kForm>
   const Word length = run.input<kForm, 0>();
   const std::size_t size = round_up_to_words(run.step->size() + (length * run.step->inputs[1]));
   const Ref array =
-      (length | size) < kShort ? run.cpu.heap.try_allocate(run.step->types.first, size) : Ref();
+      (length | size) < kShort ? run.cpu.heap.try_allocate(run.step->types().first, size) : Ref();
   if (array.is_null()) [[unlikely]]
     return Exit::slow;
   store(array.at(run.step->size() - sizeof(Int)), length);
@@ -187,7 +187,7 @@ template <Form kForm>
 [[gnu::always_inline]] inline Exit load_slot(Run& run) {
   const RawAddress vtable(run.input<kForm, 0, Int>());
   const RawMemory::Block* const block = run.cpu.raw.block_of(vtable);
-  if (block == nullptr || vtable.offset() != 0 || !run.step->types.contains(block->type))
+  if (block == nullptr || vtable.offset() != 0 || !run.step->types().contains(block->type))
       [[unlikely]]
     return Exit::slow;
   return run.give(load_scalar(kForm.scalar, block->bytes + run.step->size()));
@@ -219,14 +219,14 @@ template <Form kForm>
   } else if constexpr (kAction == Action::leave) {
     return run.leave(run.input<kForm, 0>());
   } else if constexpr (kAction == Action::call) {
-    return run.enter(run.step->target);
+    return run.enter(run.step->target());
   } else if constexpr (kAction == Action::call_computed) {
     return call_computed<kForm>(run);
   } else if constexpr (kAction == Action::jump_by_table) {
     const Word index = run.input<kForm, 0>() - run.step->constant;
-    return index < run.step->size() ? run.jump(run.step->jump_table[index]) : Exit::next;
+    return index < run.step->size() ? run.jump(run.step->jump_table()[index]) : Exit::next;
   } else if constexpr (kAction == Action::allocate) {
-    const Ref object = run.cpu.heap.try_allocate(run.step->types.first, run.step->size());
+    const Ref object = run.cpu.heap.try_allocate(run.step->types().first, run.step->size());
     return object.is_null() ? Exit::slow : run.give(object);
   } else if constexpr (kAction == Action::load_field || kAction == Action::store_field) {
     return access_field<kForm>(run);

@@ -102,15 +102,15 @@ std::vector<Site> make_sites(Routine& routine, const FrameLayout& layout, const 
 
 void encode_descr(const Descr& descr, Step& step) {
   if (const auto* const field = std::get_if<FieldDescr>(&descr)) {
-    step.types = field->owners;
+    step.detail = to_word(field->owners);
     step.inputs[2] = static_cast<Slot>(field->offset);
   } else if (const auto* const interior = std::get_if<InteriorDescr>(&descr)) {
-    step.types = interior->owners;
+    step.detail = to_word(interior->owners);
     step.constant = to_word(Stride{interior->item_size, interior->offset});
   } else if (const auto* const array = std::get_if<ArrayDescr>(&descr)) {
-    step.types = array->arrays;
+    step.detail = to_word(array->arrays);
   } else if (const auto* const size = std::get_if<SizeDescr>(&descr)) {
-    step.types = size->type->family;
+    step.detail = to_word(size->type->family);
     step.inputs[2] = static_cast<Slot>(size->type->bytes_for(0));
   }
 }
@@ -118,7 +118,7 @@ void encode_descr(const Descr& descr, Step& step) {
 void encode_new_array(const Node& node, Step& step) {
   const Type* const type =
       node.op == Op::newstr ? nullptr : std::get<ArrayDescr>(*node.descrs).type;
-  step.types = type != nullptr ? type->family : TypeRange{kStringType, 1};
+  step.detail = to_word(type != nullptr ? type->family : TypeRange{kStringType, 1});
   step.inputs[1] = static_cast<Slot>(type != nullptr ? type->item_size : 1);
   step.inputs[2] = static_cast<Slot>(type != nullptr ? type->size : kStringItemsOffset);
 }
@@ -129,7 +129,7 @@ void encode_jump_table(Site& site, Step& step) {
   site.jump_table.assign(to_word(cases.rbegin()->first) - step.constant + 1, &step + 1);
   for (const auto& [key, target] : cases)
     site.jump_table[to_word(key) - step.constant] = site.first_step + target;
-  step.jump_table = site.jump_table.data();
+  step.detail = to_word(site.jump_table.data());
   step.inputs[2] = static_cast<Slot>(site.jump_table.size());
 }
 
@@ -140,10 +140,10 @@ void encode(const Form& form, Site& site, Step& step, const Step& unlinked) {
     if (input.is_constant()) step.constant = input.bits;
     step.inputs.at(position++) = input.is_variable() ? static_cast<Slot>(input.bits) : 0;
   }
-  if (node.target != kNone) step.target = site.first_step + node.target;
+  if (node.target != kNone) step.detail = to_word(site.first_step + node.target);
   if (form.action == Action::jump_by_table) encode_jump_table(site, step);
   if (node.pushes_frame()) {
-    step.target = &unlinked;
+    step.detail = to_word(&unlinked);
     step.constant = call_shape(node.arguments(), info(node.op).result);
     step.inputs[2] = site.frame_size;
   } else if (form.action == Action::allocate_array) {

@@ -39,14 +39,15 @@ struct Step {
   // last, which those ops do not need; a new array's item size takes the one before it.
   std::array<Slot, 3> inputs{};
   Word constant = 0;  // in place of one input
-  union {
-    const Step* target = nullptr;
-    TypeRange types;
-    const Step* const* jump_table;
-  };
+  Word detail = 0;    // one of the three below
   const Site* site = nullptr;
 
   [[nodiscard]] Slot size() const { return inputs[2]; }
+  [[nodiscard]] const Step* target() const { return from_word<const Step*>(detail); }
+  [[nodiscard]] TypeRange types() const { return from_word<TypeRange>(detail); }
+  [[nodiscard]] const Step* const* jump_table() const {
+    return from_word<const Step* const*>(detail);
+  }
 };
 
 // Where a field is in the items of an array. A step keeps it in place of a constant.

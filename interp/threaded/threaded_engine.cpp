@@ -181,9 +181,9 @@ class ThreadedEngine final : public Engine, public Thread {
 void link_callee(const Step* /*step*/, Word* frame, Thread& thread, Cpu& cpu, Int fuel) {
   auto& call =
       const_cast<Step&>(*FrameHeader::of(frame).call);  // NOLINT(*-const-cast): the engine owns it
-  call.target = static_cast<ThreadedEngine&>(thread).entry_of(call.site->node.callee_jitcode,
-                                                              call.site->node.arguments());
-  JITCODE_TAIL return dispatch(call.target, frame, thread, cpu, fuel);
+  call.detail = to_word(static_cast<ThreadedEngine&>(thread).entry_of(
+      call.site->node.callee_jitcode, call.site->node.arguments()));
+  JITCODE_TAIL return dispatch(call.target(), frame, thread, cpu, fuel);
 }
 
 void finish_run(const Step* /*step*/, Word* frame, Thread& thread, Cpu& cpu, Int fuel) {

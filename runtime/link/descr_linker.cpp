@@ -1,6 +1,9 @@
 #include <jitcode/runtime/link/descr_linker.hpp>
 
+#include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
+
+#include <jitcode/ir/spelling.hpp>
 
 namespace jitcode {
 namespace {
@@ -39,6 +42,7 @@ class DescrLinker {
       }
     }
     inferred_->make_types();
+    warn_of_mistyped_fields(sites, subjects);
 
     for (std::size_t number = 0; number < program_->jitcodes.size(); ++number) {
       program_->jitcodes[number].descrs.reserve(program_->bytecode.jitcodes[number].descrs.size());
@@ -124,6 +128,42 @@ class DescrLinker {
           inferred_->note_raw_field(subject.undeclared, field);
         return kNone;
       default: return kNone;
+    }
+  }
+
+  // An undeclared field that nothing writes is always zero. But a name from the rtyper
+  // (`inst_x`, `item0`) was not typed at all.
+  void warn_of_mistyped_fields(const std::vector<Site>& sites,
+                               const std::vector<Subject>& subjects) const {
+    constexpr std::size_t kMostCompared = 100;
+    const auto stem_of = [](const Subject& subject) {
+      return subject.field.substr(0, subject.field.find_last_not_of("0123456789") + 1);
+    };
+    const auto is_open_field = [&](std::size_t at) {
+      return sites[at].parameter.role == Role::field && subjects[at].ticket != kNone;
+    };
+    const auto is_read = [&](std::size_t at) {
+      return info(sites[at].op).name.starts_with("getfield");
+    };
+    absl::flat_hash_map<std::string_view, absl::flat_hash_set<std::string_view>>
+        written;  // by owner
+    for (std::size_t at = 0; at < sites.size(); ++at) {
+      if (is_open_field(at) && !is_read(at))
+        written[subjects[at].undeclared].insert(stem_of(subjects[at]));
+    }
+    for (std::size_t at = 0; at < sites.size(); ++at) {
+      const auto others =
+          is_open_field(at) && is_read(at) ? written.find(subjects[at].undeclared) : written.end();
+      if (others == written.end() || others->second.size() > kMostCompared ||
+          others->second.contains(stem_of(subjects[at])))
+        continue;
+      Spelling spelling(stem_of(subjects[at]));
+      for (const std::string_view other : others->second) spelling.consider(other);
+      if (spelling.has_suggestion() && !subjects[at].field.starts_with("inst_")) {
+        linking_->warning(sites[at].location,
+                          fmt::format("nothing writes the field `{}`", subjects[at].field),
+                          spelling.suggestion());
+      }
     }
   }
 
