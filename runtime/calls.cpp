@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <jitcode/ir/spelling.hpp>
 #include <jitcode/ir/verifier.hpp>
 #include <jitcode/runtime/access.hpp>
 #include <jitcode/runtime/inspect.hpp>
@@ -69,10 +70,15 @@ void stop_at_undefined(Cpu& cpu, const Function& function, Kind wanted) {
   constexpr std::array<std::string_view, 4> kOutcomes = {" returns 0", " returns null",
                                                          " returns 0.0", ""};
   const bool is_stub = stub_in_force(cpu, function) != nullptr;
+  Spelling spelling(function.name);
+  cpu.program.jitcode_index.for_each_name([&](const std::string& name) {
+    if (!is_stub && name != function.name) spelling.consider(name);
+  });
+  const std::string question = spelling.has_suggestion() ? spelling.suggestion() + " If not, " : "";
   cpu.stop(Trap::unbound,
            is_stub ? fmt::format("no stub matches {}", format_call(cpu, function))
                    : fmt::format("the result depends on `{}`, which is not defined", function.name),
-           fmt::format("{} `.stub {}{}`",
+           fmt::format("{}{} `.stub {}{}`", question,
                        is_stub ? "add a case, such as" : "write it as a `.jitcode`, or add",
                        spell_name(function.name), kOutcomes.at(static_cast<std::size_t>(wanted))));
 }

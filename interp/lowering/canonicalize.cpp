@@ -94,11 +94,33 @@ void order_operands(Node& node) {
   }
 }
 
+// RPython's library is full of `if jit.isconstant(x)`, which is never true here.
+void answer_jit_question(Node& node) {
+  const bool is_question = node.op == Op::int_isconstant || node.op == Op::ref_isconstant ||
+                           node.op == Op::float_isconstant || node.op == Op::ref_isvirtual;
+  if (is_question && node.inputs[0].form != Input::Form::unknown)
+    node = make_copy(Input::of_int(0), node.result, node.position);
+}
+
+// `previous` is the only way to `node`.
+void fold_branch(const Node& previous, Node& node) {
+  if (node.op == Op::goto_if_not && previous.op == Op::int_copy &&
+      node.inputs[0].is(previous.result) && previous.inputs[0].is_constant() &&
+      previous.inputs[0].bits == 0) {
+    node.op = Op::goto_;
+    node.inputs.clear();
+  }
+}
+
 }  // namespace
 
 void canonicalize(const Program& /*program*/, Routine& routine) {
   Variable array = kNone;
+  const std::vector<bool> is_target = routine.find_targets();
+  std::size_t index = 0;
   routine.rewrite([&](Node& node, std::vector<Node>& out) {
+    if (!is_target[index++] && !out.empty()) fold_branch(out.back(), node);
+    answer_jit_question(node);
     respell(node, kSynonyms);
     if (respell(node, kComparesWithZero)) node.inputs.push_back(Input::of_int(0));
     order_operands(node);

@@ -136,6 +136,7 @@ class DescrLinker {
   void warn_of_mistyped_fields(const std::vector<Site>& sites,
                                const std::vector<Subject>& subjects) const {
     constexpr std::size_t kMostCompared = 100;
+    constexpr std::size_t kShortestMistyped = 4;  // `y` is no slip for `x`
     const auto stem_of = [](const Subject& subject) {
       return subject.field.substr(0, subject.field.find_last_not_of("0123456789") + 1);
     };
@@ -159,9 +160,10 @@ class DescrLinker {
         continue;
       Spelling spelling(stem_of(subjects[at]));
       for (const std::string_view other : others->second) spelling.consider(other);
-      if (spelling.has_suggestion() && !subjects[at].field.starts_with("inst_")) {
-        linking_->warning(sites[at].location,
-                          fmt::format("nothing writes the field `{}`", subjects[at].field),
+      const std::string_view name = subjects[at].field;
+      if (spelling.has_suggestion() && name.size() >= kShortestMistyped &&
+          !name.starts_with("inst_")) {
+        linking_->warning(sites[at].location, fmt::format("nothing writes the field `{}`", name),
                           spelling.suggestion());
       }
     }

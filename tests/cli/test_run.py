@@ -110,6 +110,10 @@ class RunTest(CommandTest):
         self.write('scenario.jit', '.include "f.txt"\n' + message.split('`')[1])
         self.assertEqual(self.result('scenario.jit'), '"some text"')
 
+    def test_a_mistyped_callee_suggests_the_nearest(self):
+        text = ".jitcode main\ninline_call_r_v <JitCode 'mian'>, R[]\nvoid_return\n"
+        self.assertIn('did you mean `main`?', self.refusal('run', '-', input=text))
+
     def test_trace(self):
         self.write('f.jit', 'int_add %i0, $1 -> %i1\n-live-\nint_return %i1\n')
         done = self.jitcode('run', '--trace', 'f.jit', 4)

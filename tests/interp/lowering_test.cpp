@@ -135,6 +135,40 @@ TEST_CASE("thread_jumps ends a loop with its test") {
 )");
 }
 
+TEST_CASE("thread_jumps brings the end of a `for` back into its loop") {
+  CHECK(Lowered(R"(
+  body:
+    setarrayitem_gc_i %r0, %i0, %i0, ArrayDescr(i64)
+    goto_if_not_int_ge %i1, %i2, step
+    void_return
+  step:
+    int_copy %i1 -> %i0
+    int_add %i0, $1 -> %i1
+    goto body
+  )",
+                {thread_jumps})
+            .text() == R"(
+0: setarrayitem_gc_i %r0, %i0, %i0
+1: goto_if_not_int_lt %i1, %i2, @5
+2: int_copy %i1 -> %i0
+3: int_add %i0, $1 -> %i1
+4: goto @0
+5: void_return
+)");
+}
+
+TEST_CASE("what only the JIT would run is dropped") {
+  CHECK(Lowered(R"(
+    int_isconstant %i0 -> %i1
+    goto_if_not %i1, interpreted
+    int_return $1
+  interpreted:
+    int_return $2
+  )",
+                {canonicalize, coalesce_copies, thread_jumps})
+            .text() == "\n0: int_return $2\n");
+}
+
 TEST_CASE("a simple loop takes one dispatch each time round") {
   const threaded::Step unlinked{};
   CHECK(threaded::emit(Lowered(kLoop, {thread_jumps}).routine, unlinked).fused[1] == 3);

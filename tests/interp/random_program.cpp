@@ -62,6 +62,8 @@ constexpr auto kStatements = std::to_array<std::string_view>({
     "goto_if_not_ptr_<iszero|nonzero> <n>, <l>",
     "goto_if_not_ptr_<eq|ne> <r>, <n>, <l>",
     "goto <l>",
+    "int_isconstant <v> -> %i2\ngoto_if_not <%i2|%i2|%i1>, <l>",
+    "int_between <v>, <i>, <v> -> %i2\ngoto_if_not %i2, <l>",
     "switch <i>, <SwitchDictDescr 0:<l>, 2:<l>, <3|1000>:<l>>",
     "getfield_gc_i <r>, FieldDescr<Node.<value|small>> -> <i>",
     "getfield_gc_f <r>, FieldDescr<Node.weight> -> <f>",
@@ -111,10 +113,19 @@ class Generator {
       if (loops) text += expand("goto_if_not_int_gt %i7, $0, <l>\nint_sub %i7, $1 -> %i7\n");
       for (unsigned count = 1 + below(5); count > 0; --count)
         text += expand(kStatements.at(below(kStatements.size()))) + '\n';
-      if (loops) text += fmt::format("goto L{}\n", block_);
+      if (loops) text += loop_end();
     }
     text += fmt::format("L{}:\n", kBlocks);
     return text + expand("int_xor %i0, %i1 -> %i0\nint_add %i0, <i> -> %i0\nint_return %i0\n");
+  }
+
+  // As a `while` ends, or as a `for` does.
+  std::string loop_end() {
+    if (below(2) == 0) return fmt::format("goto L{}\n", block_);
+    return expand(
+        fmt::format("goto_if_not_int_<ge|lt> <i>, <v>, S{0}\ngoto <l>\nS{0}:\nint_copy <i> -> "
+                    "<i>\nint_add <i>, $1 -> <i>\ngoto L{0}\n",
+                    block_));
   }
 
   // Fills in the innermost <...> first, and leaves those that are jitcode's own.
