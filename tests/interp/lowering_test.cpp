@@ -111,6 +111,22 @@ TEST_CASE("resolve_calls, and coalesce_copies after it") {
 )");
 }
 
+TEST_CASE("propagate_copies") {
+  CHECK(Lowered(R"(
+    int_copy %i0 -> %i1
+    int_add %i1, $1 -> %i0
+    int_add %i1, %i0 -> %i0
+    int_return %i0
+  )",
+                {propagate_copies})
+            .text() == R"(
+0: int_copy %i0 -> %i1
+1: int_add %i0, $1 -> %i0
+2: int_add %i1, %i0 -> %i0
+3: int_return %i0
+)");
+}
+
 constexpr const char* kLoop = R"(
   test:
     goto_if_not_int_ge %i0, $100, body
