@@ -5,7 +5,7 @@ set(handlers
 jitcode_layer(interp
   machine.cpp
   bytecode/frames.cpp bytecode/switch_engine.cpp
-  lowering/canonicalize.cpp lowering/copies.cpp lowering/resolve_calls.cpp
+  lowering/canonicalize.cpp lowering/coalesce_copies.cpp lowering/resolve_calls.cpp
   lowering/routine.cpp lowering/thread_jumps.cpp lowering/translate.cpp
   threaded/emit.cpp threaded/execute_node.cpp threaded/form.cpp ${handlers})
 target_link_libraries(jitcode_interp PUBLIC jitcode::runtime absl::int128)

@@ -21,20 +21,15 @@ void thread_jumps(const Program& program, Routine& routine);
 // Has an op write where its result was going to be copied, and drops copies that nobody reads.
 void coalesce_copies(const Program& program, Routine& routine);
 
-// Has the ops after a copy read its source. Each copy in a chain of values costs a trip through
-// memory, and in a loop that sets the pace.
-void propagate_copies(const Program& program, Routine& routine);
-
 struct Pass {
   std::string_view name;
   void (*run)(const Program& program, Routine& routine);
 };
 
-inline constexpr std::array<Pass, 5> kPasses = {{
+inline constexpr std::array<Pass, 4> kPasses = {{
     {"canonicalize", canonicalize},
     {"resolve-calls", resolve_calls},
     {"coalesce-copies", coalesce_copies},
-    {"propagate-copies", propagate_copies},
     {"thread-jumps", thread_jumps},
 }};
 

@@ -8,8 +8,6 @@ namespace {
 // Also ends the search in a loop of gotos.
 constexpr std::size_t kLongestChain = 8;
 
-constexpr std::size_t kLongestLoopEnd = 4;
-
 std::uint32_t index_of(const Routine& routine, const Node& node) {
   return static_cast<std::uint32_t>(&node - routine.nodes.data());
 }
@@ -25,25 +23,6 @@ void skip_gotos(Routine& routine) {
         target = routine.nodes[target].target;
     });
   }
-}
-
-// The codewriter ends a `for` with a branch to a few ops that step the index and jump back. Those
-// are put right after the branch, so that only leaving the loop takes it.
-void straighten_loops(Routine& routine) {
-  routine.rewrite([&](const Node& node, std::vector<Node>& out) {
-    out.push_back(node);
-    const std::uint32_t index = index_of(routine, node);
-    const std::optional<Op> opposite = opposite_branch(node.op);
-    if (!opposite || node.target <= index) return;
-    const std::span<const Node> ahead = std::span(routine.nodes).subspan(node.target);
-    const std::span<const Node> near = ahead.first(std::min(ahead.size(), kLongestLoopEnd));
-    const auto last =
-        std::ranges::find_if(near, [](const Node& other) { return !info(other.op).falls_through; });
-    if (last == near.end() || last->op != Op::goto_ || last->target > index) return;
-    out.back().op = *opposite;
-    out.back().target = index + 1;
-    out.insert(out.end(), near.begin(), std::next(last));
-  });
 }
 
 // A goto becomes the return that it leads to. One that leads back to a loop's test becomes the
@@ -124,7 +103,6 @@ void thread_jumps(const Program& /*program*/, Routine& routine) {
   skip_gotos(routine);
   drop_unreached(routine);
   drop_needless_gotos(routine);
-  straighten_loops(routine);
   copy_destinations(routine);
   skip_gotos(routine);
   drop_unreached(routine);

@@ -63,7 +63,7 @@ constexpr Form form(Action action, Scalar scalar = Scalar::i64) {
 }
 
 struct Sequence {
-  static constexpr std::size_t kLongest = 5;
+  static constexpr std::size_t kLongest = 4;
 
   std::array<Form, kLongest> forms{};
   std::size_t size = 0;

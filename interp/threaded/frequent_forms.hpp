@@ -11,9 +11,9 @@ constexpr Forms either_way(Form base, std::uint8_t constant_at) {
 
 inline constexpr Forms kCopies = either_way(form(Op::int_copy), 0);
 inline constexpr Forms kAdds = either_way(form(Op::int_add), 1);
-inline constexpr Forms kOtherArithmetic = {
-    form(Op::int_sub), form(Op::int_mul), form(Op::int_mul).with_constant(1),
-    form(Op::int_and).with_constant(1), form(Op::int_rshift).with_constant(1)};
+inline constexpr Forms kOtherArithmetic = {form(Op::int_sub), form(Op::int_mul).with_constant(1),
+                                           form(Op::int_and).with_constant(1),
+                                           form(Op::int_rshift).with_constant(1)};
 inline constexpr Forms kFloatArithmetic = {form(Op::float_add), form(Op::float_sub),
                                            form(Op::float_mul)};
 

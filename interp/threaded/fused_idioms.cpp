@@ -18,23 +18,6 @@ constexpr Sequences kSequences = [] {
   sequences.add_all({copy, increment, kItemStores, kOrderings});
   sequences.add_all({copy, increment, kItemLoads, kEqualities});
 
-  sequences.add_all({kItemStores + kFieldStores + kAdds, kOrderings, copy, increment, kGotos});
-  sequences.add_all({kCopies + kAdds, kOrderings, increment, kGotos});
-  sequences.add_all({kOrderings, copy, increment, kGotos});
-  sequences.add_all({kOrderings + copy, increment, kGotos});
-  sequences.add_all({kItemStores, kAdds, increment, kOrderings});
-
-  // Moving items about, and expressions over float fields.
-  const Forms items = {form(Action::load_item), form(Action::store_item)};
-  const Forms floats =
-      kFloatArithmetic + Forms{form(Op::float_mul).with_constant(1), form(Action::load_field),
-                               form(Action::store_field)};
-  sequences.add_all({items, items, items});
-  sequences.add_all({items, items, items, items});
-  sequences.add_all({items, items, kOrderings});
-  sequences.add_all({floats, floats, floats});
-  sequences.add_all({kFieldLoads, kFloatArithmetic, kFloatArithmetic, {form(Action::store_field)}});
-
   // Calls, with a guard before them or not.
   const Forms argument = kCopies + increment + kFieldLoads;
   sequences.add_all({argument + kBranches, argument, kCalls});
@@ -53,8 +36,6 @@ constexpr Sequences kSequences = [] {
   sequences.add_all({vtable, {form(Action::load_slot, Scalar::u8)}, {form(Action::jump_by_table)}});
   sequences.add_all({vtable, {form(Action::load_slot)}, copy, {form(Action::call_computed)}});
   sequences.add_all({kCopies, {form(Action::call_computed)}});
-  const Forms constant = {form(Op::int_copy).with_constant(0)};
-  sequences.add_all({constant, constant, {form(Op::int_between)}, kEqualities});
   return sequences;
 }();
 

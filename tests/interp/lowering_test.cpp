@@ -111,22 +111,6 @@ TEST_CASE("resolve_calls, and coalesce_copies after it") {
 )");
 }
 
-TEST_CASE("propagate_copies") {
-  CHECK(Lowered(R"(
-    int_copy %i0 -> %i1
-    int_add %i1, $1 -> %i0
-    int_add %i1, %i0 -> %i0
-    int_return %i0
-  )",
-                {propagate_copies})
-            .text() == R"(
-0: int_copy %i0 -> %i1
-1: int_add %i0, $1 -> %i0
-2: int_add %i1, %i0 -> %i0
-3: int_return %i0
-)");
-}
-
 constexpr const char* kLoop = R"(
   test:
     goto_if_not_int_ge %i0, $100, body
@@ -148,28 +132,6 @@ TEST_CASE("thread_jumps ends a loop with its test") {
 2: int_add %i0, $1 -> %i0
 3: goto_if_not_int_ge %i0, $100, @1
 4: int_return %i0
-)");
-}
-
-TEST_CASE("thread_jumps brings the end of a `for` back into its loop") {
-  CHECK(Lowered(R"(
-  body:
-    setarrayitem_gc_i %r0, %i0, %i0, ArrayDescr(i64)
-    goto_if_not_int_ge %i1, %i2, step
-    void_return
-  step:
-    int_copy %i1 -> %i0
-    int_add %i0, $1 -> %i1
-    goto body
-  )",
-                {thread_jumps})
-            .text() == R"(
-0: setarrayitem_gc_i %r0, %i0, %i0
-1: goto_if_not_int_lt %i1, %i2, @5
-2: int_copy %i1 -> %i0
-3: int_add %i0, $1 -> %i1
-4: goto @0
-5: void_return
 )");
 }
 

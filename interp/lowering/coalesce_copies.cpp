@@ -5,8 +5,8 @@
 namespace jitcode {
 namespace {
 
-// Keeps the passes linear; a copy is nearly always within a few ops of what it concerns.
-constexpr std::uint32_t kReach = 16;
+// Keeps the pass linear; a value is nearly always copied within a few ops of being made.
+constexpr std::uint32_t kLookBack = 16;
 
 // What stands in for a copy that has gone, until the nodes are renumbered.
 constexpr Op kRemoved = Op::live;
@@ -26,7 +26,8 @@ bool retarget_maker(Routine& routine, std::uint32_t at, const std::vector<bool>&
   const Variable source = routine.nodes[at].inputs[0].variable();
   const Variable result = routine.nodes[at].result;
   const bool is_outgoing = routine.variables[result].outgoing != kNone;
-  for (std::uint32_t index = at; index > 0 && at - index < kReach && !is_target[index]; --index) {
+  for (std::uint32_t index = at; index > 0 && at - index < kLookBack && !is_target[index];
+       --index) {
     Node& earlier = routine.nodes[index - 1];
     if (earlier.op == kRemoved) continue;
     if (earlier.result == source) {
@@ -42,24 +43,6 @@ bool retarget_maker(Routine& routine, std::uint32_t at, const std::vector<bool>&
 }
 
 }  // namespace
-
-void propagate_copies(const Program& /*program*/, Routine& routine) {
-  const std::vector<bool> is_target = routine.find_targets();
-  for (std::uint32_t at = 0; at < routine.nodes.size(); ++at) {
-    const Node& copy = routine.nodes[at];
-    if (!copy.is_copy() || !copy.inputs[0].is_variable()) continue;
-    const Input source = copy.inputs[0];
-    for (std::uint32_t index = at + 1;
-         index < routine.nodes.size() && index - at < kReach && !is_target[index]; ++index) {
-      Node& later = routine.nodes[index];
-      if (later.pushes_frame()) break;
-      std::ranges::replace_if(
-          later.inputs, [&](const Input& input) { return input.is(copy.result); }, source);
-      if (later.result == copy.result || source.is(later.result) || !info(later.op).falls_through)
-        break;
-    }
-  }
-}
 
 void coalesce_copies(const Program& /*program*/, Routine& routine) {
   const Liveness liveness(routine.flow_graph());
