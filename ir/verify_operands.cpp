@@ -241,9 +241,9 @@ class OperandVerifier {
   // RPython numbers constants and registers together. Counted here is only what its assembler
   // would certainly count too: distinct numbers that have no one-byte form.
   void verify_pool(Kind kind) {
-    std::vector<std::int64_t>& numbers = numbers_[kind];
-    std::ranges::sort(numbers);
-    const std::size_t distinct = numbers.size() - std::ranges::unique(numbers).size();
+    const std::vector<std::int64_t>& numbers = numbers_[kind];
+    const std::size_t distinct =
+        absl::flat_hash_set<std::int64_t>(numbers.begin(), numbers.end()).size();
     const std::size_t registers = listing_->banks.numbered()[kind];
     if (distinct + registers <= limits::kRegistersPerKind) return;
     diagnostics_->error(
