@@ -1,11 +1,26 @@
 jitcode_layer(cli
-  asm.cpp call.cpp check.cpp diff.cpp dis.cpp export.cpp input.cpp output.cpp rpython_input.cpp
-  run.cpp test.cpp)
-target_link_libraries(jitcode_cli PUBLIC jitcode::tools jitcode_bridge)
+  call.cpp
+  command_line.cpp
+  input.cpp
+  options.cpp
+  output.cpp
+  rpython_input.cpp
+
+  # The commands.
+  asm.cpp
+  check.cpp
+  diff.cpp
+  dis.cpp
+  export.cpp
+  ops.cpp
+  run.cpp
+  test.cpp)
+target_link_libraries(jitcode_cli PUBLIC jitcode::tools jitcode_bridge PRIVATE CLI11::CLI11)
+set_source_files_properties(command_line.cpp PROPERTIES
+  COMPILE_DEFINITIONS JITCODE_VERSION="${PROJECT_VERSION}")
 
 add_executable(jitcode main.cpp)
 jitcode_options(jitcode)
-target_link_libraries(jitcode PRIVATE jitcode::cli CLI11::CLI11)
-target_compile_definitions(jitcode PRIVATE JITCODE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(jitcode PRIVATE jitcode::cli)
 # Each shared library that is not needed would still slow down every start.
 target_link_options(jitcode PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)

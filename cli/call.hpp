@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <jitcode/cli/commands.hpp>
+#include <jitcode/cli/options.hpp>
 
 namespace jitcode::cli {
 

@@ -1,6 +1,7 @@
 // `jitcode check`
 #include <fmt/core.h>
 
+#include <jitcode/cli/commands.hpp>
 #include <jitcode/cli/input.hpp>
 #include <jitcode/cli/output.hpp>
 
@@ -16,7 +17,11 @@ bool is_dump_or_module(const std::filesystem::path& path) {
 
 }  // namespace
 
-Exit check(const Options& options) {
+Exit check(CommandLine& line) {
+  Options options;
+  add_paths(line, options);
+  line.parse();
+
   const std::vector<std::filesystem::path> files = expand_folders(options.paths, is_dump_or_module);
   if (files.empty()) return refuse("there is no dump, .jit or .jcb file to check");
   std::size_t failed = 0;

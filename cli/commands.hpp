@@ -1,49 +1,32 @@
-// The subcommands, each in a file of its own, and the options that main.cpp parses for them.
+// The commands, each in a file of its own.
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <optional>
-#include <string>
-#include <vector>
+#include <array>
 
-#include <jitcode/interp/machine.hpp>
-#include <jitcode/ir/load.hpp>
+#include <jitcode/cli/command_line.hpp>
 
 namespace jitcode::cli {
 
-// Scripts rely on these.
-enum class Exit : std::uint8_t { success = 0, failure = 1, bad_input = 2, trap = 3 };
+Exit run(CommandLine& line);
+Exit test(CommandLine& line);
+Exit check(CommandLine& line);
+Exit assemble(CommandLine& line);
+Exit disassemble(CommandLine& line);
+Exit export_rpython(CommandLine& line);
+Exit diff(CommandLine& line);
+Exit list_ops(CommandLine& line);
 
-struct Options {
-  std::vector<std::filesystem::path> paths;
-  LoadOptions load;
-  std::optional<std::uint8_t> live_size;  // if it was given
-
-  MachineOptions machine;
-  std::optional<EngineKind> engine;
-  std::optional<std::int64_t> fuel;
-  bool trace = false;
-
-  std::string entry;
-  std::vector<std::string> arguments;
-  std::optional<std::uint32_t> at;
-  std::filesystem::path output;
-  bool coverage = false;
-  bool json = false;
-
-  std::vector<std::string> argument_types;  // of an RPython function
-  std::size_t random = 0;                   // how many inputs to make
-  std::uint64_t seed = 0;
-  std::filesystem::path other_version;
-};
-
-Exit run(const Options& options);
-Exit test(const Options& options);
-Exit check(const Options& options);
-Exit assemble(const Options& options);
-Exit disassemble(const Options& options);
-Exit export_rpython(const Options& options);
-Exit diff(const Options& options);
+inline constexpr auto kCommands = std::to_array<Command>({
+    {"run", "Run one jitcode and print its result", "run fib.jit 30", run},
+    {"test", "Run every .test, on every engine", "test --coverage examples", test},
+    {"check", "Verify and assemble files or folders; needs no bindings", "check dumps/", check},
+    {"asm", "Write bytecode, which every command accepts", "asm fib.jit -o fib.jcb", assemble},
+    {"dis", "Print bytecode in the codewriter's dump format", "dis fib.jcb", disassemble},
+    {"export", "Turn an RPython program into a self-contained module",
+     "export prog.py:area --arg-types float,int -o area.jit", export_rpython},
+    {"diff", "Run a program or jitcode here and on RPython, and compare",
+     "diff fib.jit --random 100", diff},
+    {"ops", "Print the reference of all ops, as Markdown", "ops | grep int_add", list_ops},
+});
 
 }  // namespace jitcode::cli

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <jitcode/cli/call.hpp>
+#include <jitcode/cli/commands.hpp>
 #include <jitcode/cli/input.hpp>
 #include <jitcode/cli/output.hpp>
 #include <jitcode/cli/rpython_input.hpp>
@@ -15,6 +16,12 @@
 
 namespace jitcode::cli {
 namespace {
+
+struct DiffOptions : Options {
+  std::size_t random = 0;  // how many inputs to make
+  std::uint64_t seed = 0;
+  std::filesystem::path other_version;
+};
 
 using bridge::Input;
 using bridge::Verdict;
@@ -29,7 +36,7 @@ constexpr std::int64_t kFuelFactorWithoutRPython = 100;
 
 constexpr std::size_t kShownOfEachVerdict = 5;
 
-bridge::OracleOptions oracle_options(const Options& options) {
+bridge::OracleOptions oracle_options(const DiffOptions& options) {
   bridge::OracleOptions oracle = {options.machine};
   std::int64_t fuel = options.random > 0 ? kFuelForRandomInputs : kFuel;
   if (!options.other_version.empty()) {
@@ -54,7 +61,7 @@ Types types_of_entry(const Bytecode& bytecode, const std::string& entry) {
   return types;
 }
 
-std::vector<Input> tests_of(const Bytecode& bytecode, const Options& options) {
+std::vector<Input> tests_of(const Bytecode& bytecode, const DiffOptions& options) {
   std::vector<Input> inputs;
   const std::vector<TestDecl>& tests = bytecode.declarations.tests;
   for (std::uint32_t test = 0; test < tests.size(); ++test) {
@@ -67,7 +74,7 @@ std::vector<Input> tests_of(const Bytecode& bytecode, const Options& options) {
 
 // A test shows which objects and stubs a jitcode needs, so its variations get further than
 // arguments that are made up. They take turns, with the entry as one more unless it is tested.
-std::vector<Input> add_random_inputs(Bytecode& bytecode, const Options& options,
+std::vector<Input> add_random_inputs(Bytecode& bytecode, const DiffOptions& options,
                                      const std::vector<Input>& models,
                                      const std::optional<Types>& stated_types) {
   std::optional<std::string> entry =
@@ -97,7 +104,7 @@ std::vector<Input> add_random_inputs(Bytecode& bytecode, const Options& options,
 }
 
 // None after an error. An RPython program states the types of its arguments.
-std::vector<Input> add_inputs(Bytecode& bytecode, const Options& options,
+std::vector<Input> add_inputs(Bytecode& bytecode, const DiffOptions& options,
                               const std::optional<Types>& stated_types = {}) {
   std::vector<Input> inputs;
   if (options.arguments.empty()) inputs = tests_of(bytecode, options);
@@ -152,7 +159,7 @@ Exit compare_all(bridge::Oracle& oracle, const Program& program, const std::vect
   return counts[Verdict::unbound] == inputs.size() ? Exit::bad_input : Exit::trap;
 }
 
-Exit diff_rpython(const Options& options) {
+Exit diff_rpython(const DiffOptions& options) {
   const std::optional<bridge::RPythonProgram> source = read_rpython_program(options);
   if (!source) return Exit::bad_input;
   bridge::Python python;
@@ -166,7 +173,7 @@ Exit diff_rpython(const Options& options) {
                      inputs);
 }
 
-Exit diff_module(const Options& options) {
+Exit diff_module(const DiffOptions& options) {
   std::optional<Bytecode> bytecode = load_input(options.paths[0], options.load);
   if (!bytecode) return Exit::bad_input;
   const std::vector<Input> inputs = add_inputs(*bytecode, options);
@@ -177,8 +184,8 @@ Exit diff_module(const Options& options) {
                      inputs);
 }
 
-Exit diff_versions(const Options& options) {
-  Options for_newer = options;
+Exit diff_versions(const DiffOptions& options) {
+  DiffOptions for_newer = options;
   for_newer.paths = {options.other_version};
   std::optional<Bytecode> older = load_or_export(options);
   std::optional<Bytecode> newer = older ? load_or_export(for_newer) : std::nullopt;
@@ -198,7 +205,22 @@ Exit diff_versions(const Options& options) {
 
 }  // namespace
 
-Exit diff(const Options& options) {
+Exit diff(CommandLine& line) {
+  DiffOptions options;
+  add_call(line, options);
+  line.option("--with", "FILE", options.other_version,
+              "Compare with this newer version, not with RPython");
+  line.option("--random", "N", options.random, "Make this many inputs, rich in edge values")
+      .at_least(1, 1'000'000);
+  line.option("--seed", "N", options.seed, "The seed for --random (default 0)");
+  line.explain(
+      "A .py file runs on RPython's llinterpreter, and any other on its blackhole interpreter.\n"
+      "Arguments are as for `run`; with none, each .test is an input.\n"
+      "RPython is slow, so the limits are lower by default: 10 million fuel (20,000 with\n"
+      "--random), a depth of 10,000 and a heap of 16M.\n"
+      "Exit status: 0 no mismatch, 1 mismatch, 2 bad input, 3 no input could be compared.");
+  line.parse();
+
   if (!options.other_version.empty()) return diff_versions(options);
   return names_rpython(options) ? diff_rpython(options) : diff_module(options);
 }

@@ -3,13 +3,18 @@
 
 #include <fmt/core.h>
 
+#include <jitcode/cli/commands.hpp>
 #include <jitcode/cli/input.hpp>
 #include <jitcode/cli/output.hpp>
 #include <jitcode/ir/disassembler.hpp>
 
 namespace jitcode::cli {
 
-Exit disassemble(const Options& options) {
+Exit disassemble(CommandLine& line) {
+  Options options;
+  add_file(line, options);
+  line.parse();
+
   const std::optional<Bytecode> bytecode = load_input(options.paths[0], options.load);
   if (!bytecode) return Exit::bad_input;
   const auto moves = [&](const Jitcode& jitcode) {

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include <jitcode/cli/commands.hpp>
+#include <jitcode/cli/options.hpp>
 
 namespace jitcode::cli {
 

@@ -11,6 +11,8 @@
 #include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
+#include <jitcode/ir/limits.hpp>
+
 namespace jitcode::cli {
 namespace {
 

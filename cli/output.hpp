@@ -5,7 +5,8 @@
 #include <span>
 #include <string_view>
 
-#include <jitcode/cli/commands.hpp>
+#include <jitcode/cli/command_line.hpp>
+#include <jitcode/ir/diagnostic.hpp>
 
 namespace jitcode::cli {
 

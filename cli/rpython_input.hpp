@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include <jitcode/cli/commands.hpp>
+#include <jitcode/cli/options.hpp>
 #include <jitcode/tools/bridge/rpython_program.hpp>
 
 namespace jitcode::cli {

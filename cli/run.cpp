@@ -1,5 +1,6 @@
 // `jitcode run`: the command line becomes a test with no expectation, and its outcome is printed.
 #include <jitcode/cli/call.hpp>
+#include <jitcode/cli/commands.hpp>
 #include <jitcode/cli/input.hpp>
 #include <jitcode/cli/output.hpp>
 #include <jitcode/cli/rpython_input.hpp>
@@ -25,7 +26,16 @@ Exit print_outcome(Cpu& cpu, Outcome outcome) {
 
 }  // namespace
 
-Exit run(const Options& options) {
+Exit run(CommandLine& line) {
+  Options options;
+  bool trace = false;
+  add_call(line, options);
+  line.flag("--trace", trace, "Show each op as it runs, on the switch engine");
+  line.explain(
+      "Arguments after FILE fill %i0..., %r0... and %f0... by their kind: -5 is an int,\n"
+      "2.5 a float, and null, '\"text\"', '[1, 2]' and the names of objects are refs.");
+  line.parse();
+
   std::optional<Bytecode> bytecode = load_or_export(options);
   std::optional<CallDecl> call = bytecode ? read_call(*bytecode, options) : std::nullopt;
   if (!call) return Exit::bad_input;
@@ -37,7 +47,7 @@ Exit run(const Options& options) {
   MachineOptions machine_options = options.machine;
   machine_options.engine = options.engine.value_or(kDefaultEngine);
   machine_options.fuel = options.fuel.value_or(machine_options.fuel);
-  if (options.trace) machine_options.observer = &tracer;
+  if (trace) machine_options.observer = &tracer;
   Machine machine(program, machine_options);
   bool is_mid_line = false;
   machine.cpu().output = [&](std::string_view text) {

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <jitcode/cli/commands.hpp>
 #include <jitcode/cli/input.hpp>
 #include <jitcode/cli/output.hpp>
 #include <jitcode/tools/test_runner.hpp>
@@ -27,21 +28,32 @@ void print_summary(const TestCounts& counts, const Coverage* coverage) {
 
 }  // namespace
 
-Exit test(const Options& options) {
+Exit test(CommandLine& line) {
+  Options options;
+  bool wants_coverage = false;
+  bool json = false;
+  bool trace = false;
+  add_paths(line, options);
+  line.flag("--coverage", wants_coverage, "Show which ops did not run");
+  line.flag("--json", json, "Print only the counts, as JSON");
+  line.flag("--trace", trace, "Show each op as it runs, on the switch engine");
+  add_machine_options(line, options);
+  line.parse();
+
   Coverage coverage;
   TestOptions test_options = {.load = options.load,
                               .machine = options.machine,
-                              .coverage = options.coverage ? &coverage : nullptr,
-                              .trace = options.trace};
+                              .coverage = wants_coverage ? &coverage : nullptr,
+                              .trace = trace};
   test_options.machine.fuel = options.fuel.value_or(limits::kDefaultTestFuel);
   if (options.engine) test_options.engines = {*options.engine};
 
-  TestRunner runner(test_options, options.json ? print_message : print_result);
+  TestRunner runner(test_options, json ? print_message : print_result);
   for (const std::filesystem::path& file : expand_folders(options.paths, is_module))
     runner.run(file);
 
   const TestCounts& counts = runner.counts();
-  (options.json ? print_json : print_summary)(counts, test_options.coverage);
+  (json ? print_json : print_summary)(counts, test_options.coverage);
   if (counts.passed + counts.failed + counts.skipped == 0) {
     return refuse("there is no test to run",
                   "add a line such as `.test main(1) == 2` to a .jit file");

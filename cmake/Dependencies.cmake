@@ -1,7 +1,7 @@
 # Finds every library, and names all that are missing at once.
-set(wanted absl Boost CLI11 fmt nlohmann_json Threads)
+set(wanted absl benchmark Boost CLI11 fmt nlohmann_json Threads)
 if(JITCODE_BUILD_TESTS)
-  list(APPEND wanted Catch2 benchmark Python3)
+  list(APPEND wanted Catch2 Python3)
 endif()
 
 if(POLICY CMP0167)
@@ -19,3 +19,15 @@ if(missing)
   list(JOIN missing ", " missing)
   message(FATAL_ERROR "Please install the development files of: ${missing}")
 endif()
+
+# Debian's Abseil is thirty shared libraries, and loading them would take half of a short run. So
+# the archives beside them are linked instead.
+get_directory_property(imported IMPORTED_TARGETS)
+list(FILTER imported INCLUDE REGEX "^absl::")
+foreach(target IN LISTS imported)
+  get_target_property(shared ${target} IMPORTED_LOCATION_NONE)
+  string(REGEX REPLACE "\\.so[.0-9]*$" ".a" archive ${shared})
+  if(EXISTS ${archive})
+    set_target_properties(${target} PROPERTIES IMPORTED_LOCATION_NONE ${archive})
+  endif()
+endforeach()

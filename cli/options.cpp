@@ -1,0 +1,91 @@
+#include <jitcode/cli/options.hpp>
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace jitcode::cli {
+namespace {
+
+void add_load_options(CommandLine& line, Options& options) {
+  line.option("-I,--include", "DIR", options.load.include_path, "Look for included files here")
+      .folders();
+  line.option("--lib", "DIR", options.load.libraries, "Take callees from this folder of dumps")
+      .folders();
+  const auto set_live_size = [&](const std::string& size) {
+    options.live_size = options.load.live_size = size == "0" ? 0 : 3;
+  };
+  line.option_calling("--live-size", "N", set_live_size,
+                      "Bytes in a -live-: 0 before PyPy 7.3.10, then 3")
+      .one_of({"0", "3"});
+}
+
+}  // namespace
+
+void add_one_path(CommandLine& line, Options& options, const std::string& description) {
+  line.option_calling(
+          "FILE", "", [&](const std::string& file) { options.paths = {file}; }, description)
+      .required();
+}
+
+void add_file(CommandLine& line, Options& options) {
+  add_one_path(line, options, "A dump, a .jit or a .jcb file; - for standard input");
+  add_load_options(line, options);
+}
+
+void add_paths(CommandLine& line, Options& options) {
+  line.option("PATH", "", options.paths, "Files, or folders to search; - for standard input")
+      .required();
+  add_load_options(line, options);
+}
+
+void add_call(CommandLine& line, Options& options) {
+  add_one_path(line, options,
+               "A dump, a .jit or a .jcb file, or PROG.py[:FUNC]; - for standard input");
+  add_load_options(line, options);
+  line.rest(options.arguments);
+  line.option("--entry", "NAME", options.entry,
+              "The jitcode to run (default: main, or the only one)");
+  line.option("--at", "OFFSET", options.at, "Start at this offset; give registers as %i3=5");
+  const auto add_exception = [&](const std::string& value) {
+    options.arguments.push_back(fmt::format("{} {}", kPendingException, value));
+  };
+  line.option_calling("--exception", "VALUE", add_exception,
+                      "Start with this exception pending, such as 'Error {}'");
+  add_argument_types(line, options);
+  add_machine_options(line, options);
+}
+
+void add_argument_types(CommandLine& line, Options& options) {
+  line.option("--arg-types", "TYPES", options.argument_types,
+              "Those of an RPython function, such as int,float,str")
+      .with_commas()
+      .one_of({"int", "uint", "bool", "char", "float", "str", "unicode"});
+}
+
+void add_machine_options(CommandLine& line, Options& options) {
+  std::vector<std::string> engines;
+  engines.reserve(kEngines.size());
+  for (const EngineKind& engine : kEngines) engines.emplace_back(engine.name);
+  const auto set_engine = [&](const std::string& name) {
+    options.engine = *std::ranges::find(kEngines, name, &EngineKind::name);
+  };
+  line.option_calling("--engine", "NAME", set_engine, "How ops are dispatched").one_of(engines);
+
+  MachineOptions& machine = options.machine;
+  line.flag("--gc-stress", machine.heap.stress, "Move every object at each allocation");
+  line.option("--fuel", "N", options.fuel, "Stop after this many jumps and calls").at_least(0);
+  line.option("--max-heap", "SIZE", machine.heap.max_bytes,
+              "Limit on live objects, such as 64M (default 1G)")
+      .in_bytes()
+      .at_least(1);
+  line.option("--max-depth", "N", machine.max_depth,
+              fmt::format("Limit on frames (default {})", machine.max_depth))
+      .at_least(1);
+  line.option("--nursery", "SIZE", machine.heap.nursery_bytes,
+              "Size of the young generation, such as 4K")
+      .in_bytes()
+      .at_least(1);
+}
+
+}  // namespace jitcode::cli

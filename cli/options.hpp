@@ -1,0 +1,46 @@
+// The options that several commands share.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <jitcode/cli/command_line.hpp>
+#include <jitcode/interp/machine.hpp>
+#include <jitcode/ir/load.hpp>
+
+namespace jitcode::cli {
+
+struct Options {
+  std::vector<std::filesystem::path> paths;
+  LoadOptions load;
+  std::optional<std::uint8_t> live_size;  // if it was given
+
+  MachineOptions machine;
+  std::optional<EngineKind> engine;
+  std::optional<std::int64_t> fuel;
+
+  std::string entry;
+  std::vector<std::string> arguments;
+  std::optional<std::uint32_t> at;
+  std::vector<std::string> argument_types;  // of an RPython function
+};
+
+// FILE alone, which becomes the only path.
+void add_one_path(CommandLine& line, Options& options, const std::string& description);
+
+// FILE, or PATH..., with the options for loading.
+void add_file(CommandLine& line, Options& options);
+void add_paths(CommandLine& line, Options& options);
+
+// FILE [ARG...], for a command that calls a jitcode or an RPython function.
+void add_call(CommandLine& line, Options& options);
+
+void add_argument_types(CommandLine& line, Options& options);
+
+// The engine, the heap and the limits.
+void add_machine_options(CommandLine& line, Options& options);
+
+}  // namespace jitcode::cli
