@@ -8,6 +8,7 @@ jitcode_layer(cli
 
   # The commands.
   asm.cpp
+  bench.cpp
   check.cpp
   diff.cpp
   dis.cpp
@@ -15,7 +16,8 @@ jitcode_layer(cli
   ops.cpp
   run.cpp
   test.cpp)
-target_link_libraries(jitcode_cli PUBLIC jitcode::tools jitcode_bridge PRIVATE CLI11::CLI11)
+target_link_libraries(jitcode_cli
+  PUBLIC jitcode::tools jitcode_bench jitcode_bridge PRIVATE CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS JITCODE_VERSION="${PROJECT_VERSION}")
 

@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 
+#include <jitcode/cli/input.hpp>
 #include <jitcode/cli/output.hpp>
 #include <jitcode/cli/rpython_input.hpp>
+#include <jitcode/tools/report.hpp>
 
 namespace jitcode::cli {
 namespace {
@@ -80,6 +82,22 @@ std::optional<CallDecl> read_call(Bytecode& bytecode, const Options& options) {
 std::uint32_t add_call(Bytecode& bytecode, CallDecl call) {
   bytecode.declarations.tests.push_back({.call = std::move(call)});
   return static_cast<std::uint32_t>(bytecode.declarations.tests.size() - 1);
+}
+
+std::optional<LinkedCall> link_call(const Options& options) {
+  std::optional<Bytecode> bytecode = load_or_export(options);
+  std::optional<CallDecl> call = bytecode ? read_call(*bytecode, options) : std::nullopt;
+  if (!call) return std::nullopt;
+  const std::uint32_t test = add_call(*bytecode, *std::move(call));
+  std::shared_ptr<const Program> program = link_input(*std::move(bytecode));
+  if (!program) return std::nullopt;
+  return LinkedCall{std::move(program), test};
+}
+
+Exit report_ending(const Cpu& cpu, const Outcome& outcome) {
+  print_message(report(cpu, outcome));
+  if (outcome.status == Outcome::Status::raised) return Exit::failure;
+  return outcome.fault.trap == Trap::unbound ? Exit::bad_input : Exit::trap;
 }
 
 }  // namespace jitcode::cli

@@ -25,4 +25,15 @@ std::optional<CallDecl> read_call(Bytecode& bytecode, const Options& options);
 // Makes it a test with no expectation, and gives that test's number.
 std::uint32_t add_call(Bytecode& bytecode, CallDecl call);
 
+struct LinkedCall {
+  std::shared_ptr<const Program> program;
+  std::uint32_t test;
+};
+
+// All of the above, for FILE or its export.
+std::optional<LinkedCall> link_call(const Options& options);
+
+// Prints how a call that did not return has ended, and gives the status for that.
+Exit report_ending(const Cpu& cpu, const Outcome& outcome);
+
 }  // namespace jitcode::cli

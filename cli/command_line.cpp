@@ -104,6 +104,18 @@ Option CommandLine::option_calling(const std::string& names, const std::string& 
       app_->add_option_function<std::string>(names, take, description)->type_name(value_name));
 }
 
+Option CommandLine::list_calling(const std::string& names, const std::string& value_name,
+                                 const std::function<void(const std::string&)>& take,
+                                 const std::string& description) {
+  const auto take_all = [take](const std::vector<std::string>& all) {
+    for (const std::string& one : all) take(one);
+  };
+  return Option(app_->add_option_function<std::vector<std::string>>(names, take_all, description)
+                    ->type_name(value_name)
+                    ->allow_extra_args(false)
+                    ->delimiter(','));
+}
+
 void CommandLine::rest(std::vector<std::string>& target) { rest_ = &target; }
 
 void CommandLine::explain(std::string_view text) { explanation_.append(text).append("\n\n"); }

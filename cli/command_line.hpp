@@ -69,6 +69,11 @@ class CommandLine {
                         const std::function<void(const std::string&)>& take,
                         const std::string& description);
 
+  // It may be repeated, or have several values with commas between them.
+  Option list_calling(const std::string& names, const std::string& value_name,
+                      const std::function<void(const std::string&)>& take,
+                      const std::string& description);
+
   // The words that are neither options nor positional go to `target`.
   void rest(std::vector<std::string>& target);
 

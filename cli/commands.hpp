@@ -14,6 +14,7 @@ Exit assemble(CommandLine& line);
 Exit disassemble(CommandLine& line);
 Exit export_rpython(CommandLine& line);
 Exit diff(CommandLine& line);
+Exit benchmark(CommandLine& line);
 Exit list_ops(CommandLine& line);
 
 inline constexpr auto kCommands = std::to_array<Command>({
@@ -26,6 +27,7 @@ inline constexpr auto kCommands = std::to_array<Command>({
      "export prog.py:area --arg-types float,int -o area.jit", export_rpython},
     {"diff", "Run a program or jitcode here and on RPython, and compare",
      "diff fib.jit --random 100", diff},
+    {"bench", "Time one call on each engine", "bench fib.jit 25 -o fib.svg", benchmark},
     {"ops", "Print the reference of all ops, as Markdown", "ops | grep int_add", list_ops},
 });
 

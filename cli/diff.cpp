@@ -47,7 +47,7 @@ bridge::OracleOptions oracle_options(const DiffOptions& options) {
       oracle.machine.heap.max_bytes = kHeapBytes;
   }
   oracle.machine.fuel = options.fuel.value_or(fuel);
-  if (options.engine) oracle.engines = {*options.engine};
+  if (!options.engines.empty()) oracle.engines = options.engines;
   return oracle;
 }
 

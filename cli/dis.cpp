@@ -6,17 +6,50 @@
 #include <jitcode/cli/commands.hpp>
 #include <jitcode/cli/input.hpp>
 #include <jitcode/cli/output.hpp>
+#include <jitcode/interp/threaded/format_lowering.hpp>
 #include <jitcode/ir/disassembler.hpp>
 
 namespace jitcode::cli {
 
+namespace {
+
+void print_lines(std::string_view text) {
+  std::string shown;
+  for (; !text.empty(); text.remove_prefix(text.find('\n') + 1))
+    shown += printable(text.substr(0, text.find('\n'))) + '\n';
+  print_result(shown);
+}
+
+Exit print_lowered(Bytecode bytecode, const Options& options) {
+  if (!options.entry.empty() &&
+      std::ranges::count(bytecode.jitcodes, options.entry, &Jitcode::name) == 0)
+    return refuse(fmt::format("no jitcode is named `{}`", options.entry), "`dis` lists them all");
+  const std::shared_ptr<const Program> program = link_input(std::move(bytecode));
+  if (!program) return Exit::bad_input;
+  Cpu cpu(*program, options.machine.heap);
+  const std::vector<Jitcode>& jitcodes = program->bytecode.jitcodes;
+  for (std::uint32_t number = 0; number < jitcodes.size(); ++number) {
+    if (options.entry.empty() || jitcodes[number].name == options.entry)
+      print_lines(threaded::format_lowering(cpu, number, options.machine.optimizations));
+  }
+  return Exit::success;
+}
+
+}  // namespace
+
 Exit disassemble(CommandLine& line) {
   Options options;
+  bool lowered = false;
   add_file(line, options);
+  line.flag("--lowered", lowered, "Show each pass of the default engine, and its handlers");
+  line.option("--entry", "NAME", options.entry, "With --lowered: only this jitcode");
+  add_optimizations(line, options);
   line.parse();
 
-  const std::optional<Bytecode> bytecode = load_input(options.paths[0], options.load);
+  std::optional<Bytecode> bytecode = load_input(options.paths[0], options.load);
   if (!bytecode) return Exit::bad_input;
+  if (lowered) return print_lowered(*std::move(bytecode), options);
+  if (!options.entry.empty()) return refuse("--entry goes with --lowered");
   const auto moves = [&](const Jitcode& jitcode) {
     return options.live_size.value_or(jitcode.live_size) != jitcode.live_size;
   };
@@ -26,12 +59,7 @@ Exit disassemble(CommandLine& line) {
     return refuse("this --live-size would move the offsets that `.bind` lines name",
                   "leave it out");
   }
-  const std::string text = jitcode::disassemble(*bytecode, options.live_size);
-  std::string shown;
-  for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
-    shown += printable(rest.substr(0, rest.find('\n'))) + '\n';
-  }
-  print_result(shown);
+  print_lines(jitcode::disassemble(*bytecode, options.live_size));
   return Exit::success;
 }
 

@@ -63,14 +63,29 @@ void add_argument_types(CommandLine& line, Options& options) {
       .one_of({"int", "uint", "bool", "char", "float", "str", "unicode"});
 }
 
+void add_optimizations(CommandLine& line, Options& options) {
+  const auto turn_off = [&](const std::string& name) {
+    Optimizations& chosen = options.machine.optimizations;
+    chosen = chosen.without(static_cast<Optimization>(std::ranges::find(kOptimizationNames, name) -
+                                                      kOptimizationNames.begin()));
+  };
+  line.list_calling("--without", "NAMES", turn_off,
+                    "Turn these optimisations of the default engine off")
+      .one_of({kOptimizationNames.begin(), kOptimizationNames.end()});
+}
+
 void add_machine_options(CommandLine& line, Options& options) {
   std::vector<std::string> engines;
   engines.reserve(kEngines.size());
   for (const EngineKind& engine : kEngines) engines.emplace_back(engine.name);
-  const auto set_engine = [&](const std::string& name) {
-    options.engine = *std::ranges::find(kEngines, name, &EngineKind::name);
+  const auto add_engine = [&](const std::string& name) {
+    options.engines.push_back(*std::ranges::find(kEngines, name, &EngineKind::name));
   };
-  line.option_calling("--engine", "NAME", set_engine, "How ops are dispatched").one_of(engines);
+  line.list_calling("--engine", "NAME", add_engine,
+                    "How ops are dispatched; all but `run` take several")
+      .one_of(engines);
+
+  add_optimizations(line, options);
 
   MachineOptions& machine = options.machine;
   line.flag("--gc-stress", machine.heap.stress, "Move every object at each allocation");

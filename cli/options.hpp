@@ -19,13 +19,17 @@ struct Options {
   std::optional<std::uint8_t> live_size;  // if it was given
 
   MachineOptions machine;
-  std::optional<EngineKind> engine;
+  std::vector<EngineKind> engines;  // those that were named
   std::optional<std::int64_t> fuel;
 
   std::string entry;
   std::vector<std::string> arguments;
   std::optional<std::uint32_t> at;
   std::vector<std::string> argument_types;  // of an RPython function
+
+  [[nodiscard]] std::span<const EngineKind> engines_or(std::span<const EngineKind> others) const {
+    return engines.empty() ? others : engines;
+  }
 };
 
 // FILE alone, which becomes the only path.
@@ -39,6 +43,8 @@ void add_paths(CommandLine& line, Options& options);
 void add_call(CommandLine& line, Options& options);
 
 void add_argument_types(CommandLine& line, Options& options);
+
+void add_optimizations(CommandLine& line, Options& options);
 
 // The engine, the heap and the limits.
 void add_machine_options(CommandLine& line, Options& options);

@@ -1,9 +1,7 @@
 // `jitcode run`: the command line becomes a test with no expectation, and its outcome is printed.
 #include <jitcode/cli/call.hpp>
 #include <jitcode/cli/commands.hpp>
-#include <jitcode/cli/input.hpp>
 #include <jitcode/cli/output.hpp>
-#include <jitcode/cli/rpython_input.hpp>
 #include <jitcode/runtime/inspect.hpp>
 #include <jitcode/tools/report.hpp>
 #include <jitcode/tools/tracer.hpp>
@@ -15,13 +13,9 @@ constexpr std::size_t kResultBudget = 10'000;
 
 Exit print_outcome(Cpu& cpu, Outcome outcome) {
   require_known_result(cpu, outcome);
-  if (outcome.status == Outcome::Status::returned) {
-    print_result(printable(format_value(cpu, outcome.value, kResultBudget)) + '\n');
-    return Exit::success;
-  }
-  print_message(report(cpu, outcome));
-  if (outcome.status == Outcome::Status::raised) return Exit::failure;
-  return outcome.fault.trap == Trap::unbound ? Exit::bad_input : Exit::trap;
+  if (outcome.status != Outcome::Status::returned) return report_ending(cpu, outcome);
+  print_result(printable(format_value(cpu, outcome.value, kResultBudget)) + '\n');
+  return Exit::success;
 }
 
 }  // namespace
@@ -36,25 +30,21 @@ Exit run(CommandLine& line) {
       "2.5 a float, and null, '\"text\"', '[1, 2]' and the names of objects are refs.");
   line.parse();
 
-  std::optional<Bytecode> bytecode = load_or_export(options);
-  std::optional<CallDecl> call = bytecode ? read_call(*bytecode, options) : std::nullopt;
+  const std::optional<LinkedCall> call = link_call(options);
   if (!call) return Exit::bad_input;
-  const std::uint32_t test = add_call(*bytecode, *std::move(call));
-  const std::shared_ptr<const Program> program = link_input(*std::move(bytecode));
-  if (!program) return Exit::bad_input;
 
-  Tracer tracer(program->bytecode, print_message);
+  Tracer tracer(call->program->bytecode, print_message);
   MachineOptions machine_options = options.machine;
-  machine_options.engine = options.engine.value_or(kDefaultEngine);
+  machine_options.engine = options.engines_or(kEngines).back();
   machine_options.fuel = options.fuel.value_or(machine_options.fuel);
   if (trace) machine_options.observer = &tracer;
-  Machine machine(program, machine_options);
+  Machine machine(call->program, machine_options);
   bool is_mid_line = false;
   machine.cpu().output = [&](std::string_view text) {
     print_program_output(text);
     if (!text.empty()) is_mid_line = !text.ends_with('\n');
   };
-  Outcome outcome = machine.call_test(test);
+  Outcome outcome = machine.call_test(call->test);
   tracer.flush();
   if (is_mid_line) print_result("\n");
   return print_outcome(machine.cpu(), std::move(outcome));

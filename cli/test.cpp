@@ -46,7 +46,7 @@ Exit test(CommandLine& line) {
                               .coverage = wants_coverage ? &coverage : nullptr,
                               .trace = trace};
   test_options.machine.fuel = options.fuel.value_or(limits::kDefaultTestFuel);
-  if (options.engine) test_options.engines = {*options.engine};
+  if (!options.engines.empty()) test_options.engines = options.engines;
 
   TestRunner runner(test_options, json ? print_message : print_result);
   for (const std::filesystem::path& file : expand_folders(options.paths, is_module))

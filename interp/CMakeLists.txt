@@ -1,18 +1,32 @@
 set(handlers
-  threaded/fused_idioms.cpp threaded/fused_pairs.cpp threaded/single_forms.cpp
-  threaded/threaded_engine.cpp)
+  bytecode/goto_engine.cpp bytecode/tail_engine.cpp
+  threaded/plain_handlers.cpp threaded/threaded_engine.cpp threaded/trained_handlers.cpp)
 
 jitcode_layer(interp
+  ${handlers}
   machine.cpp
-  bytecode/frames.cpp bytecode/switch_engine.cpp
-  lowering/canonicalize.cpp lowering/coalesce_copies.cpp lowering/resolve_calls.cpp
-  lowering/routine.cpp lowering/thread_jumps.cpp lowering/translate.cpp
-  threaded/emit.cpp threaded/execute_node.cpp threaded/form.cpp ${handlers})
-target_link_libraries(jitcode_interp PUBLIC jitcode::runtime absl::int128)
+  bytecode/bytecode_engine.cpp bytecode/switch_engine.cpp
 
-# See threaded/tail_calls.hpp.
+  lowering/control_flow.cpp lowering/effects.cpp lowering/facts.cpp lowering/format_routine.cpp
+  lowering/frequencies.cpp lowering/lowerer.cpp lowering/routine.cpp lowering/translate.cpp
+
+  # The passes.
+  lowering/canonicalize.cpp lowering/coalesce.cpp lowering/copy_tails.cpp lowering/direct_calls.cpp
+  lowering/drop_dead_code.cpp lowering/find_idioms.cpp lowering/implied_checks.cpp
+  lowering/inline_calls.cpp lowering/lay_out.cpp lowering/peel_loops.cpp lowering/propagate.cpp
+  lowering/sink_increments.cpp lowering/split_variables.cpp lowering/thread_jumps.cpp
+
+  threaded/choose_forms.cpp threaded/emit.cpp threaded/execute_node.cpp threaded/form.cpp
+  threaded/format_lowering.cpp threaded/handlers.cpp)
+target_link_libraries(jitcode_interp PUBLIC jitcode::runtime absl::int128 absl::node_hash_map)
+
+# Clang 19 finds fault with the inside of libstdc++ 12's stable_sort.
+target_compile_options(jitcode_interp PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+
+# See tail_calls.hpp and threaded/trained_handlers.cpp.
 target_compile_definitions(jitcode_interp PRIVATE
-  $<$<CONFIG:Release,RelWithDebInfo>:JITCODE_SIBLING_CALLS>)
+  $<$<CONFIG:Release,RelWithDebInfo>:JITCODE_SIBLING_CALLS>
+  $<$<CONFIG:Debug>:JITCODE_FEW_SUPERINSTRUCTIONS>)
 
 # A handler needs no frame, and each of its exits should keep a jump of its own to be predicted by.
 set_source_files_properties(${handlers} PROPERTIES COMPILE_OPTIONS

@@ -9,13 +9,20 @@
 #include <vector>
 
 #include <jitcode/interp/observer.hpp>
+#include <jitcode/interp/optimization.hpp>
 #include <jitcode/runtime/calls.hpp>
 
 namespace jitcode {
 
+struct Census;
+
 struct EngineOptions {
   std::uint32_t max_depth = limits::kDefaultDepth;
   Observer* observer = nullptr;
+
+  // For the engines that lower.
+  Optimizations optimizations;
+  Census* census = nullptr;
 };
 
 // Remembers where the last exception was raised, which a `reraise` does not change.
@@ -54,16 +61,26 @@ class Engine {
   [[nodiscard]] virtual Position origin() const = 0;
 };
 
+using MakeEngine = std::unique_ptr<Engine>(Cpu& cpu, const EngineOptions& options);
+
 struct EngineKind {
   std::string_view name;
-  std::unique_ptr<Engine> (*make)(Cpu& cpu, const EngineOptions& options);
+  MakeEngine* make;
+  bool lowers = false;  // or else it dispatches every op of the bytecode
 };
 
-std::unique_ptr<Engine> make_switch_engine(Cpu& cpu, const EngineOptions& options);
-std::unique_ptr<Engine> make_threaded_engine(Cpu& cpu, const EngineOptions& options);
+MakeEngine make_switch_engine, make_goto_engine, make_tail_engine, make_threaded_engine,
+    make_default_engine;
 
-inline constexpr EngineKind kDefaultEngine = {"default", make_threaded_engine};
-inline constexpr EngineKind kReferenceEngine = {"switch", make_switch_engine};
-inline constexpr std::array kEngines = {kDefaultEngine, kReferenceEngine};
+inline constexpr auto kEngines = std::to_array<EngineKind>({
+    {"switch", make_switch_engine},
+    {"goto", make_goto_engine},
+    {"tail", make_tail_engine},
+    {"threaded", make_threaded_engine, true},
+    {"default", make_default_engine, true},
+});
+
+inline constexpr EngineKind kReferenceEngine = kEngines.front();
+inline constexpr EngineKind kDefaultEngine = kEngines.back();
 
 }  // namespace jitcode

@@ -32,6 +32,8 @@ class Observer {
   // Before each op but -live-.
   virtual void on_op(const Cpu& cpu, const FrameView& frame) = 0;
 
+  virtual void on_live() {}
+
   // After an op that set its result without calling a jitcode.
   virtual void on_result(const Cpu& /*cpu*/, Value /*result*/) {}
 

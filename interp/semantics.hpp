@@ -59,7 +59,9 @@ struct Shape;
 template <class Result, class... Operands>
 struct Shape<Result (*)(Operands...)> {
   static constexpr bool kNeedsCpu = false;
+  static constexpr bool kChecks = false;
   static constexpr std::size_t kOperandCount = sizeof...(Operands);
+  static constexpr std::array<Kind, kOperandCount> kOperandKinds = {kind_of<Operands>()...};
 
   template <auto kFunction, std::size_t... kAt>
   [[gnu::always_inline]] static Result call(Checker& /*unused*/, [[maybe_unused]] const Word* words,
@@ -71,7 +73,9 @@ struct Shape<Result (*)(Operands...)> {
 template <class Result, std::derived_from<Checker> Context, class... Operands>
 struct Shape<Result (*)(Context&, Operands...)> {
   static constexpr bool kNeedsCpu = std::same_as<Context, Cpu>;
+  static constexpr bool kChecks = true;
   static constexpr std::size_t kOperandCount = sizeof...(Operands);
+  static constexpr std::array<Kind, kOperandCount> kOperandKinds = {kind_of<Operands>()...};
 
   template <auto kFunction, std::size_t... kAt>
   [[gnu::always_inline]] static Result call(Context& context, [[maybe_unused]] const Word* words,
@@ -111,6 +115,17 @@ template <Parameter kParameter, class Source>
 
 template <auto kFunction>
 using ShapeOf = semantics::Shape<decltype(kFunction)>;
+
+// Whether the op's outcome follows from its values alone, and stays in the frame.
+template <Op kOp>
+constexpr bool only_computes() {
+  constexpr const OpInfo& kInfo = info(kOp);
+  if constexpr (kInfo.is_hint || kInfo.returns || kInfo.has(Role::cases) || kInfo.has(Role::call)) {
+    return false;
+  } else {
+    return !ShapeOf<kFunctionOf<kOp>>::kNeedsCpu;
+  }
+}
 
 // Calls an op's function on operands that have been fetched.
 template <auto kFunction, bool kIsBranch, class Context>

@@ -76,6 +76,11 @@ struct OpInfo : OpTraits {
     return false;
   }
 
+  // Of the register that it sets, spelled or not.
+  [[nodiscard]] constexpr Kind written_kind() const {
+    return implicit_write ? implicit_write->kind : result;
+  }
+
   // What a `*_return` op hands back.
   [[nodiscard]] constexpr Kind returned_kind() const { return parameter_storage[0].kind; }
 };

@@ -99,12 +99,17 @@ inline constexpr TypeId kStringTypeOf = sizeof(Char) == 1 ? kStringType : kUnico
 // The directives that would give an inferred type a layout.
 std::string advice_to_declare(const Type& type);
 
+// Of what is known to be a string.
+template <class Char>
+std::span<Char> characters_of(Ref string) {
+  return {reinterpret_cast<Char*>(string.at(kStringItemsOffset)),
+          static_cast<std::size_t>(string.length(kStringItemsOffset))};
+}
+
 template <class Char>
 std::span<Char> characters(Cpu& cpu, Ref string) {
-  if (string.is_in({kStringTypeOf<Char>, 1})) [[likely]] {
-    return {reinterpret_cast<Char*>(string.at(kStringItemsOffset)),
-            static_cast<std::size_t>(string.length(kStringItemsOffset))};
-  }
+  if (string.is_in({kStringTypeOf<Char>, 1})) [[likely]]
+    return characters_of<Char>(string);
   stop_at_wrong_type(cpu, string, sizeof(Char) == 1 ? "a byte string" : "a unicode string");
   return {};
 }

@@ -48,10 +48,7 @@ Flow run_native(Cpu& cpu, const Function& function, Kind wanted) {
                          native.arity[Kind::float_], with_article(native.result.value_or(wanted))));
     return {};
   }
-  const Word result = native.run(cpu, wanted);
-  if (cpu.on_native_return) cpu.on_native_return(function, {wanted, result});
-  if (cpu.native_exception.is_null()) return {Flow::To::next, result};
-  return {Flow::To::handler, to_word(std::exchange(cpu.native_exception, {}))};
+  return call_native(cpu, function, wanted);
 }
 
 void stop_at_undefined(Cpu& cpu, const Function& function, Kind wanted) {

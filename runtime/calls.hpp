@@ -1,7 +1,7 @@
 // What a call does, up to the point where an engine has to push a frame.
 #pragma once
 
-#include <jitcode/runtime/cpu.hpp>
+#include <jitcode/runtime/natives/native.hpp>
 
 namespace jitcode {
 
@@ -24,6 +24,15 @@ struct Flow {
 // Calls the function at `address` with `cpu.arguments`, for a result of kind `wanted`. A native
 // or a stub has run when this returns.
 Flow call_function(Cpu& cpu, Int address, Kind wanted);
+
+// Of a function whose native takes `cpu.arguments`, and gives what is wanted.
+inline Flow call_native(Cpu& cpu, const Function& function, Kind wanted) {
+  const Word result = function.native->run(cpu, wanted);
+  if (cpu.on_native_return) cpu.on_native_return(function, {wanted, result});
+  if (cpu.has_stopped()) return {Flow::To::end};
+  if (cpu.native_exception.is_null()) return {Flow::To::next, result};
+  return {Flow::To::handler, to_word(std::exchange(cpu.native_exception, {}))};
+}
 
 Int portal_of(Cpu& cpu, Int jitdriver);
 

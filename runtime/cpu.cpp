@@ -5,8 +5,6 @@
 namespace jitcode {
 namespace {
 
-constexpr std::size_t kBytesPerFuel = 64;
-
 std::string_view example_value(const Unknown& unknown, std::string_view text) {
   if (text.starts_with("TotalOrderSymbolic"))
     return unknown.operand == 2 ? "SomeClass.max" : "SomeClass.min";
@@ -87,12 +85,6 @@ Ref Cpu::allocate_slowly(const Type& type, Int length) {
     work(type.bytes_for(length));
   }
   return object;
-}
-
-bool Cpu::work(std::size_t bytes) {
-  fuel -= static_cast<std::int64_t>(bytes / kBytesPerFuel);
-  if (fuel < 0) stop_at_limit(Trap::fuel);
-  return fuel >= 0;
 }
 
 void Cpu::stop(Trap trap, std::string message, std::string note) {

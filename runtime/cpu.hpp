@@ -23,6 +23,9 @@ namespace jitcode {
 
 class Cpu : public Checker {
  public:
+  static constexpr std::size_t kBytesPerFuel = 64;
+  static constexpr std::size_t kSmallObjectBytes = 512;  // for which no fuel is worth charging
+
   Cpu(const Program& linked, HeapOptions options);
   Cpu(const Cpu&) = delete;
   Cpu& operator=(const Cpu&) = delete;
@@ -42,12 +45,20 @@ class Cpu : public Checker {
 
   // NULL if it stops.
   Ref allocate(const Type& type, Int length = 0) {
-    const Ref object = type.is_array() ? Ref() : heap.try_allocate(type.id(), type.bytes_for(0));
-    return object.is_null() ? allocate_slowly(type, length) : object;
+    const std::size_t size = type.bytes_for(length);
+    const bool is_small = (to_word(length) | size) < kSmallObjectBytes;
+    const Ref object = is_small ? heap.try_allocate(type.id(), size) : Ref();
+    if (object.is_null()) return allocate_slowly(type, length);
+    if (type.is_array()) store(object.at(type.size - sizeof(Int)), length);
+    return object;
   }
 
   // Charges for work in proportion to `bytes`, and says whether there was fuel for it.
-  bool work(std::size_t bytes);
+  bool work(std::size_t bytes) {
+    fuel -= static_cast<std::int64_t>(bytes / kBytesPerFuel);
+    if (fuel < 0) stop_at_limit(Trap::fuel);
+    return fuel >= 0;
+  }
 
   [[nodiscard]] bool has_stopped() const { return fault.has_value(); }
 

@@ -2,7 +2,8 @@ add_executable(unit_tests
   support/catch_main.cpp support/snippet.cpp
   corpus/corpus_test.cpp
   heap/heap_test.cpp heap/raw_memory_test.cpp
-  interp/engines_test.cpp interp/lowering_test.cpp interp/random_program.cpp
+  interp/engines_test.cpp interp/fast_paths_test.cpp interp/lowering_test.cpp
+  interp/random_program.cpp
   ir/jcb_test.cpp ir/text_test.cpp)
 jitcode_options(unit_tests)
 target_include_directories(unit_tests PRIVATE .)
@@ -11,6 +12,13 @@ target_compile_definitions(unit_tests PRIVATE JITCODE_TESTS="${CMAKE_CURRENT_SOU
 # Optimising the tests themselves would only make the build slower.
 target_compile_options(unit_tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit_tests)
+
+# A program apart, since it stands in for the threaded engine's slow path.
+add_executable(handler_tests interp/handlers_test.cpp)
+jitcode_options(handler_tests)
+target_link_libraries(handler_tests PRIVATE jitcode::interp)
+target_compile_definitions(handler_tests PRIVATE $<TARGET_PROPERTY:jitcode_interp,COMPILE_DEFINITIONS>)
+add_test(NAME handlers COMMAND handler_tests)
 
 # Runs `jitcode test` with these arguments, plainly and under --gc-stress.
 function(add_jit_tests name)
@@ -21,7 +29,7 @@ function(add_jit_tests name)
 endfunction()
 
 add_jit_tests(language tests/ir tests/runtime tests/interp)
-add_jit_tests(examples examples bench/workloads)
+add_jit_tests(examples examples)
 if(JITCODE_SHARED)
   set(include_path -I ${JITCODE_SHARED}/dumps)
 endif()

@@ -2,4 +2,5 @@ jitcode_layer(tools
   coverage.cpp op_reference.cpp report.cpp test_check.cpp test_runner.cpp tracer.cpp)
 target_link_libraries(jitcode_tools PUBLIC jitcode::interp absl::node_hash_map)
 
+add_subdirectory(bench)
 add_subdirectory(bridge)

@@ -1,15 +1,15 @@
-// One instruction of the compact bytecode: all that an engine over it does but dispatch.
+// One instruction of the compact bytecode.
 #pragma once
 
-#include <jitcode/interp/bytecode/frames.hpp>
+#include <jitcode/interp/bytecode/bytecode_engine.hpp>
 #include <jitcode/interp/semantics.hpp>
 
 namespace jitcode {
 
 // `cursor` is at the opcode. Returns false if the run is over.
 template <Op kOp>
-[[gnu::always_inline]] inline bool step(Cpu& cpu, BytecodeFrames& frames, BytecodeCursor& cursor,
-                                        Observer* observer) {
+[[gnu::always_inline]] inline bool step(BytecodeEngine& engine, BytecodeCursor& cursor,
+                                        Observer* observer = nullptr) {
   constexpr const OpInfo& kInfo = info(kOp);
   const std::uint8_t* const op = cursor.pc++;
   if constexpr (kOp == Op::live) {
@@ -19,6 +19,7 @@ template <Op kOp>
     for (const Parameter& parameter : kInfo.parameters()) cursor.skip(parameter.role);
     return true;
   } else {
+    Cpu& cpu = *cursor.cpu;
     Flow flow = execute<kOp>(cpu, cursor);
     if (observer != nullptr && flow.to == Flow::To::next && kInfo.result != Kind::void_) {
       observer->on_result(cpu, {kInfo.result, flow.value});
@@ -36,7 +37,7 @@ template <Op kOp>
       cursor.pc = cursor.code + flow.value;
       return true;
     }
-    cursor = frames.follow(flow, op, cursor.pc);
+    cursor = engine.follow(flow, op, cursor.pc);
     return cursor.pc != nullptr;
   }
 }

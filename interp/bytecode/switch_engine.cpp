@@ -1,48 +1,34 @@
-// The reference engine: a `switch` over the compact bytecode, one dispatch for each op.
+// The reference engine: a `switch` over the compact bytecode. All ops share its one indirect jump.
 #include <jitcode/interp/bytecode/step.hpp>
 
 namespace jitcode {
 namespace {
 
-class SwitchEngine final : public Engine {
+class SwitchEngine final : public BytecodeEngine {
  public:
-  SwitchEngine(Cpu& cpu, const EngineOptions& options)
-      : cpu_(&cpu), observer_(options.observer), frames_(cpu, options) {}
-
-  Flow run(std::uint32_t jitcode, std::optional<std::uint32_t> start) override {
-    if (observer_ != nullptr) {
-      loop<true>(frames_.start(jitcode, start));
-    } else {
-      loop<false>(frames_.start(jitcode, start));
-    }
-    return frames_.outcome();
-  }
-
-  [[nodiscard]] std::vector<Position> backtrace() const override { return frames_.backtrace(); }
-  [[nodiscard]] Position origin() const override { return frames_.origin(); }
+  using BytecodeEngine::BytecodeEngine;
 
  private:
+  void loop(const BytecodeCursor& start) override {
+    observer() != nullptr ? loop<true>(start) : loop<false>(start);
+  }
+
   template <bool kIsObserved>
-  void loop(BytecodeCursor cursor) {
-    Cpu& cpu = *cpu_;
-    Observer* const observer = kIsObserved ? observer_ : nullptr;
-    for (bool running = cursor.pc != nullptr; running;) {
+  void loop(const BytecodeCursor& start) {
+    BytecodeCursor cursor = start;
+    Observer* const watching = kIsObserved ? observer() : nullptr;
+    for (bool is_running = true; is_running;) {
       const auto op = static_cast<Op>(*cursor.pc);
-      if constexpr (kIsObserved) {
-        if (op != Op::live) observer->on_op(cpu, frames_.view(cursor.pc));
-      }
+      if constexpr (kIsObserved)
+        op == Op::live ? watching->on_live() : watching->on_op(*cursor.cpu, view(cursor.pc));
       switch (op) {
 #define JITCODE_OP_GROUP(title)
 #define JITCODE_OP(number, name, ...) \
-  case Op::name: running = step<Op::name>(cpu, frames_, cursor, observer); break;
+  case Op::name: is_running = step<Op::name>(*this, cursor, watching); break;
 #include <jitcode/ir/ops.def>
       }
     }
   }
-
-  Cpu* cpu_;
-  Observer* observer_;
-  BytecodeFrames frames_;
 };
 
 }  // namespace

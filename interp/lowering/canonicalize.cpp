@@ -1,9 +1,10 @@
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include <jitcode/interp/lowering/passes.hpp>
 
-namespace jitcode {
+namespace jitcode::passes {
 namespace {
 
 struct Respelling {
@@ -22,6 +23,9 @@ constexpr auto kSynonyms = std::to_array<Respelling>({
     {Op::float_pop, Op::float_copy},
     {Op::instance_ptr_eq, Op::ptr_eq},
     {Op::instance_ptr_ne, Op::ptr_ne},
+    {Op::new_with_vtable, Op::new_},
+    {Op::new_array_clear, Op::new_array},
+    {Op::newlist_clear, Op::newlist},
 });
 
 // The same test, given a second operand of 0.
@@ -29,6 +33,8 @@ constexpr auto kComparesWithZero = std::to_array<Respelling>({
     {Op::goto_if_not, Op::goto_if_not_int_ne},
     {Op::goto_if_not_int_is_true, Op::goto_if_not_int_ne},
     {Op::goto_if_not_int_is_zero, Op::goto_if_not_int_eq},
+    {Op::int_is_true, Op::int_ne},
+    {Op::int_is_zero, Op::int_eq},
 });
 
 // The same result with the operands swapped. Float arithmetic is not here, since its order decides
@@ -66,6 +72,13 @@ constexpr auto kThroughAField = std::to_array<Respelling>({
     {Op::arraylen_vable, Op::arraylen_gc},
 });
 
+// The same call, when the condition before its function holds.
+constexpr auto kUnconditional = std::to_array<Respelling>({
+    {Op::conditional_call_ir_v, Op::residual_call_ir_v},
+    {Op::conditional_call_r_v, Op::residual_call_r_v},
+    {Op::conditional_call_irf_v, Op::residual_call_irf_v},
+});
+
 bool respell(Node& node, std::span<const Respelling> table) {
   const auto found = std::ranges::find(table, node.op, &Respelling::from);
   if (found != table.end()) node.op = found->to;
@@ -94,49 +107,109 @@ void order_operands(Node& node) {
   }
 }
 
-// RPython's library is full of `if jit.isconstant(x)`, which is never true here.
-void answer_jit_question(Node& node) {
-  const bool is_question = node.op == Op::int_isconstant || node.op == Op::ref_isconstant ||
-                           node.op == Op::float_isconstant || node.op == Op::ref_isvirtual;
-  if (is_question && node.inputs[0].form != Input::Form::unknown)
-    node = make_copy(Input::of_int(0), node.result, node.position);
+// Rounding down makes `// 8` a shift and `% 8` a mask, for negative ints too.
+void reduce_division(Node& call) {
+  if (call.meaning != Meaning::floored_div && call.meaning != Meaning::floored_mod) return;
+  const Input divisor = call.inputs[2];
+  if (!divisor.is_constant() || from_word<Int>(divisor.bits) <= 0 ||
+      !std::has_single_bit(divisor.bits))
+    return;
+  const bool divides = call.meaning == Meaning::floored_div;
+  const Int operand = divides ? std::countr_zero(divisor.bits) : from_word<Int>(divisor.bits - 1);
+  Node reduced = call.as(divides ? Op::int_rshift : Op::int_and);
+  reduced.inputs = {call.inputs[1], Input::of_int(operand)};
+  reduced.result = call.result;
+  call = std::move(reduced);
 }
 
-// `previous` is the only way to `node`.
-void fold_branch(const Node& previous, Node& node) {
-  if (node.op == Op::goto_if_not && previous.op == Op::int_copy &&
-      node.inputs[0].is(previous.result) && previous.inputs[0].is_constant() &&
-      previous.inputs[0].bits == 0) {
-    node.op = Op::goto_;
-    node.inputs.clear();
+bool is_identity(const Node& node) {
+  switch (node.op) {
+    case Op::int_add:
+    case Op::int_or:
+    case Op::int_xor:
+    case Op::int_lshift:
+    case Op::int_rshift:
+    case Op::uint_rshift: return node.inputs[1] == Input::of_int(0);
+    case Op::int_mul: return node.inputs[1] == Input::of_int(1);
+    case Op::int_and: return node.inputs[1] == Input::of_int(-1);
+    default: return false;
+  }
+}
+
+// RPython's library is full of `if jit.isconstant(x)`, which is never true here.
+void answer_jit_question(Node& node) {
+  if (node.op == Op::int_isconstant || node.op == Op::ref_isconstant ||
+      node.op == Op::float_isconstant || node.op == Op::ref_isvirtual)
+    node = node.as_copy(Input::of_int(0), node.result);
+}
+
+// Appends the simpler ops that make up one op.
+class Parts {
+ public:
+  Parts(Variable scratch, std::vector<Node>& out, const Node& whole)
+      : scratch_(scratch), out_(&out), whole_(&whole) {}
+
+  void add(Op op, std::initializer_list<Input> inputs, std::size_t descr) {
+    Node& part = out_->emplace_back(whole_->as(op));
+    part.inputs = inputs;
+    part.descrs = whole_->descrs + descr;
+  }
+
+  Input add_for_ref(Op op, std::initializer_list<Input> inputs, std::size_t descr) {
+    add(op, inputs, descr);
+    out_->back().result = scratch_++;
+    return Input::of_variable(Kind::ref, out_->back().result);
+  }
+
+ private:
+  Variable scratch_;
+  std::vector<Node>* out_;
+  const Node* whole_;
+};
+
+// Leaves in `node` its last part. `scratch` is the first of two ref variables.
+void take_apart(const Routine& routine, Variable scratch, Node& node, std::vector<Node>& out) {
+  Parts parts(scratch, out, node);
+  if (respell(node, kThroughAField)) {
+    node.inputs[0] = parts.add_for_ref(Op::getfield_gc_r, {node.inputs[0]}, 0);
+    ++node.descrs;
+  } else if (node.op == Op::newlist || node.op == Op::newlist_hint) {
+    const Input list = parts.add_for_ref(Op::new_, {}, 0);
+    const Input items = parts.add_for_ref(Op::new_array, {node.inputs[0]}, 3);
+    parts.add(Op::setfield_gc_r, {list, items}, 2);
+    if (node.op == Op::newlist) parts.add(Op::setfield_gc_i, {list, node.inputs[0]}, 1);
+    node = node.as_copy(list, node.result);
+  } else if (respell(node, kUnconditional)) {
+    Node& skip = out.emplace_back(node.as(Op::goto_if_not_int_ne));
+    skip.inputs = {node.inputs[0], Input::of_int(0)};
+    skip.target = routine.index_of(node) + 1;
+    node.inputs.erase(node.inputs.begin());
   }
 }
 
 }  // namespace
 
-void canonicalize(const Program& /*program*/, Routine& routine) {
-  Variable array = kNone;
-  const std::vector<bool> is_target = routine.find_targets();
-  std::size_t index = 0;
+void simplify(Node& node) {
+  if (node.has_unknown_input()) return;
+  order_operands(node);
+  reduce_division(node);
+  if (is_identity(node)) node = node.as_copy(node.inputs[0], node.result);
+}
+
+void canonicalize(Lowerer& /*lowerer*/, Routine& routine) {
+  const Variable scratch = routine.add_variable({Kind::ref});
+  routine.add_variable({Kind::ref});
   routine.rewrite([&](Node& node, std::vector<Node>& out) {
-    if (!is_target[index++] && !out.empty()) fold_branch(out.back(), node);
-    answer_jit_question(node);
-    respell(node, kSynonyms);
-    if (respell(node, kComparesWithZero)) node.inputs.push_back(Input::of_int(0));
-    order_operands(node);
-    // An op reports an unknown operand before any other fault, so it has to stay in one piece.
-    const bool is_known = std::ranges::count(node.inputs, Input::Form::unknown, &Input::form) == 0;
-    if (is_known && respell(node, kThroughAField)) {
-      if (array == kNone) array = routine.add_variable({Kind::ref});
-      out.push_back({.op = Op::getfield_gc_r,
-                     .position = node.position,
-                     .inputs = {node.inputs[0]},
-                     .descrs = node.descrs++,
-                     .result = array});
-      node.inputs[0] = Input::of_variable(Kind::ref, array);
+    // An op reports an unknown operand before any other fault, so it has to stay as it is.
+    if (!node.has_unknown_input()) {
+      answer_jit_question(node);
+      respell(node, kSynonyms);
+      if (respell(node, kComparesWithZero)) node.inputs.push_back(Input::of_int(0));
+      take_apart(routine, scratch, node, out);
+      simplify(node);
     }
     out.push_back(std::move(node));
   });
 }
 
-}  // namespace jitcode
+}  // namespace jitcode::passes

@@ -1,28 +1,19 @@
 #include <jitcode/interp/lowering/routine.hpp>
 
-#include <fmt/core.h>
-
-#include <jitcode/ir/disassembler.hpp>
+#include <algorithm>
 
 namespace jitcode {
 namespace {
 
-std::string format_variable(const Program& program, const Routine& routine, Variable variable) {
-  const Banks& banks = program.bytecode.jitcodes[routine.jitcode].banks;
-  if (variable < banks.size()) return format_register(banks.at(variable));
-  const std::uint32_t outgoing = routine.variables[variable].outgoing;
-  return outgoing != kNone ? fmt::format("arg{}", outgoing)
-                           : fmt::format("tmp{}", variable - banks.size());
-}
-
-std::string format_input(const Program& program, const Routine& routine, const Input& input) {
-  if (input.is_variable()) return format_variable(program, routine, input.variable());
-  if (!input.is_constant()) return "$unbound";
-  if (input.kind == Kind::ref) return input.bits == 0 ? "$null" : "$ref";
-  if (input.kind == Kind::float_) return "$" + format_float(from_word<Float>(input.bits));
-  const Function* const function = program.function_at(from_word<Int>(input.bits));
-  return "$" + (function != nullptr ? function->name : std::to_string(from_word<Int>(input.bits)));
-}
+// Float compares have none, because of NaN.
+constexpr auto kOpposites = std::to_array<std::pair<Op, Op>>({
+    {Op::goto_if_not_int_lt, Op::goto_if_not_int_ge},
+    {Op::goto_if_not_int_le, Op::goto_if_not_int_gt},
+    {Op::goto_if_not_int_eq, Op::goto_if_not_int_ne},
+    {Op::goto_if_not_ptr_eq, Op::goto_if_not_ptr_ne},
+    {Op::goto_if_not_ptr_iszero, Op::goto_if_not_ptr_nonzero},
+    {Op::goto_if_not_float_eq, Op::goto_if_not_float_ne},
+});
 
 }  // namespace
 
@@ -36,9 +27,43 @@ Arity Node::arguments() const {
   return arity;
 }
 
-Node make_copy(Input source, Variable result, Position position) {
+bool Node::reads(Variable variable) const {
+  return std::ranges::any_of(inputs, [&](const Input& input) { return input.is(variable); });
+}
+
+bool Node::has_unknown_input() const {
+  return std::ranges::count(inputs, Input::Form::unknown, &Input::form) > 0;
+}
+
+Node Node::as_copy(Input source, Variable copy) const {
   constexpr PerKind<Op> kCopies = {{Op::int_copy, Op::ref_copy, Op::float_copy}};
-  return {.op = kCopies[source.kind], .position = position, .inputs = {source}, .result = result};
+  Node node = as(kCopies[source.kind]);
+  node.inputs.push_back(source);
+  node.result = copy;
+  return node;
+}
+
+Node Node::as_goto(std::uint32_t destination) const {
+  Node node = as(Op::goto_);
+  node.target = destination;
+  return node;
+}
+
+void Node::invert(std::uint32_t destination) {
+  target = destination;
+  for (const auto& [one, other] : kOpposites) {
+    if (op != one && op != other) continue;
+    op = op == one ? other : one;
+    return;
+  }
+  is_negated = !is_negated;
+}
+
+std::uint32_t Routine::times_inside(const Node& node, std::uint32_t other) const {
+  std::uint32_t times = node.position.jitcode == other ? 1 : 0;
+  for (std::uint32_t call = node.inlined_at; call != kNone; call = inlined_calls[call].inlined_at)
+    times += inlined_calls[call].position.jitcode == other ? 1U : 0U;
+  return times;
 }
 
 Variable Routine::add_variable(VariableInfo variable) {
@@ -48,8 +73,9 @@ Variable Routine::add_variable(VariableInfo variable) {
 
 void Routine::rewrite(absl::FunctionRef<void(Node&, std::vector<Node>&)> expand) {
   std::vector<Node> rewritten;
-  rewritten.reserve(nodes.size());
+  rewritten.reserve(nodes.size() + (nodes.size() / 4));
   std::vector<std::uint32_t> moved_to;
+  moved_to.reserve(nodes.size() + 1);
   for (Node& node : nodes) {
     moved_to.push_back(static_cast<std::uint32_t>(rewritten.size()));
     expand(node, rewritten);
@@ -60,22 +86,45 @@ void Routine::rewrite(absl::FunctionRef<void(Node&, std::vector<Node>&)> expand)
     node.for_each_target([&](std::uint32_t& target) { target = moved_to[target]; });
 }
 
-std::vector<bool> Routine::find_targets() {
+void Routine::compact() {
+  if (std::ranges::find(nodes, Node::kNothing, &Node::op) == nodes.end()) return;
+  rewrite([](Node& node, std::vector<Node>& out) {
+    if (node.op != Node::kNothing) out.push_back(std::move(node));
+  });
+}
+
+void Routine::drop_unreached() {
+  std::vector<bool> is_reached(nodes.size());
+  for (std::vector<std::uint32_t> pending = {0}; !pending.empty();) {
+    const std::uint32_t index = pending.back();
+    pending.pop_back();
+    if (is_reached[index]) continue;
+    is_reached[index] = true;
+    if (nodes[index].falls_through()) pending.push_back(index + 1);
+    nodes[index].for_each_target([&](std::uint32_t target) { pending.push_back(target); });
+  }
+  for (Node& node : nodes) {
+    if (!is_reached[index_of(node)]) node = {};
+  }
+  compact();
+}
+
+std::vector<bool> Routine::find_targets() const {
   std::vector<bool> is_target(nodes.size() + 1);
-  for (Node& node : nodes)
+  for (const Node& node : nodes)
     node.for_each_target([&](std::uint32_t target) { is_target[target] = true; });
   return is_target;
 }
 
 FlowGraph Routine::flow_graph() const {
   FlowGraph graph = {.variable_count = static_cast<std::uint32_t>(variables.size()),
-                     .exception_variable = exception};
+                     .exception_variable = raised};
   graph.nodes.reserve(nodes.size());
   for (const Node& node : nodes) {
-    FlowNode& flow =
-        graph.nodes.emplace_back(FlowNode{.writes = node.result,
-                                          .handler = node.handler,
-                                          .falls_through = info(node.op).falls_through});
+    FlowNode& flow = graph.nodes.emplace_back();
+    flow.writes = node.result;
+    flow.handler = node.handler;
+    flow.falls_through = node.falls_through();
     for (const Input& input : node.inputs) {
       if (input.is_variable()) flow.reads.push_back(input.variable());
     }
@@ -83,30 +132,6 @@ FlowGraph Routine::flow_graph() const {
     for (const auto& entry : node.cases) flow.jumps.push_back(entry.second);
   }
   return graph;
-}
-
-std::string format_node(const Program& program, const Routine& routine, const Node& node) {
-  std::string text(info(node.op).name);
-  std::string_view separator = " ";
-  const auto add = [&](const std::string& operand) {
-    text += std::string(std::exchange(separator, ", ")) + operand;
-  };
-  if (info(node.op).has(Role::jitcode))
-    add(program.function_at(std::get<JitCodeDescr>(*node.descrs).function)->name);
-  for (const Input& input : node.inputs) add(format_input(program, routine, input));
-  if (node.target != kNone) add(fmt::format("@{}", node.target));
-  for (const auto& [key, target] : node.cases) add(fmt::format("{}:@{}", key, target));
-  if (node.result != kNone) text += " -> " + format_variable(program, routine, node.result);
-  if (node.handler != kNone) text += fmt::format(" catch @{}", node.handler);
-  return text;
-}
-
-std::string format_routine(const Program& program, const Routine& routine) {
-  std::string text;
-  for (std::size_t index = 0; index < routine.nodes.size(); ++index) {
-    text += fmt::format("{}: {}\n", index, format_node(program, routine, routine.nodes[index]));
-  }
-  return text;
 }
 
 }  // namespace jitcode

@@ -18,9 +18,7 @@ class Translator {
         descr_(cpu.program.jitcodes[jitcode].descrs.data()) {}
 
   Routine translate(const Arity& parameters, std::optional<std::uint32_t> start) {
-    Routine routine = {.jitcode = jitcode_,
-                       .parameters = parameters,
-                       .exception = listing_.banks.position(kExceptionRegister)};
+    Routine routine = {.jitcode = jitcode_, .parameters = parameters};
     for (Variable variable = 0; variable < listing_.banks.size(); ++variable) {
       const Register reg = listing_.banks.at(variable);
       const bool is_parameter =
@@ -29,27 +27,46 @@ class Translator {
           {reg.kind, is_parameter ? parameters.start(reg.kind) + reg.index : kNone});
     }
 
+    routine.raised = routine.add_variable({Kind::ref});
+
+    const Variable caught = listing_.banks.position(kExceptionRegister);
+    const Node entry = {.position = {jitcode_, start.value_or(0)}};
+    routine.nodes.reserve(listing_.instructions.size() + 1);
     if (start) {
-      routine.variables[routine.exception].parameter = parameters.start(Kind::float_) - 1;
-      routine.nodes.push_back(
-          {.op = Op::goto_, .position = {jitcode_, *start}, .target = index_of(*start) + 1});
+      routine.variables[caught].parameter = parameters.start(Kind::float_) - 1;
+      routine.nodes.push_back(entry.as_goto(index_of(*start) + 1));
     } else {
       // Frames are not cleared, and this is the one register that may be read before it is set.
-      // Where it is not, the copy is dead and goes again.
-      routine.nodes.push_back(
-          make_copy({Input::Form::constant, Kind::ref}, routine.exception, {jitcode_, 0}));
+      routine.nodes.push_back(entry.as_copy(Input::of_constant(Kind::ref, 0), caught));
     }
     for (std::uint32_t index = 0; index < listing_.instructions.size(); ++index) {
       routine.nodes.push_back(translate_instruction(index));
       routine.nodes.back().for_each_target([](std::uint32_t& target) { ++target; });
     }
-    routine.rewrite([](Node& node, std::vector<Node>& out) {
-      if (!info(node.op).is_hint) out.push_back(std::move(node));
-    });
+    const auto reads_caught = [&](const Node& node) { return node.reads(caught); };
+    if (std::ranges::any_of(routine.nodes, reads_caught)) {
+      add_catches(routine, caught);
+    } else if (!start) {
+      routine.nodes[0] = {};
+    }
+    routine.drop_unreached();
     return routine;
   }
 
  private:
+  // Once callees are inlined, a routine has several exception registers. So the engine sets one
+  // variable, and each handler starts by copying that.
+  static void add_catches(Routine& routine, Variable caught) {
+    for (std::uint32_t index = 0, end = routine.size(); index < end; ++index) {
+      Node& node = routine.nodes[index];
+      if (node.handler == kNone) continue;
+      Node copy = node.as_copy(Input::of_variable(Kind::ref, routine.raised), caught);
+      Node jump = node.as_goto(std::exchange(node.handler, routine.size()));
+      routine.nodes.push_back(std::move(copy));
+      routine.nodes.push_back(std::move(jump));
+    }
+  }
+
   [[nodiscard]] Input input_for(Register reg) const {
     return Input::of_variable(reg.kind, listing_.banks.position(reg));
   }
@@ -95,7 +112,7 @@ class Translator {
     if (const std::optional<Register> written = instruction.written())
       node.result = listing_.banks.position(*written);
     node.handler = listing_.handler_of(index);
-    return node;
+    return op.is_hint ? Node() : node;
   }
 
   Cpu* cpu_;

@@ -11,9 +11,24 @@ namespace jitcode::ops {
 
 static_assert(std::numeric_limits<Float>::is_iec559);
 
+// Given two NaNs, x86-64 keeps the first. A compiler is free to swap the operands of + and *, and
+// then engines would differ.
+#ifdef __x86_64__
+inline Float float_add(Float a, Float b) {
+  asm("addsd %1, %0" : "+x"(a) : "x"(b));
+  return a;
+}
+
+inline Float float_mul(Float a, Float b) {
+  asm("mulsd %1, %0" : "+x"(a) : "x"(b));
+  return a;
+}
+#else
 inline Float float_add(Float a, Float b) { return a + b; }
-inline Float float_sub(Float a, Float b) { return a - b; }
 inline Float float_mul(Float a, Float b) { return a * b; }
+#endif
+
+inline Float float_sub(Float a, Float b) { return a - b; }
 inline Float float_truediv(Float a, Float b) { return a / b; }
 inline Float float_neg(Float a) { return -a; }
 inline Float float_abs(Float a) { return std::fabs(a); }

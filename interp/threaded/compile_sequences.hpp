@@ -2,87 +2,44 @@
 // it is the fast paths of its forms, inlined one after the other.
 #pragma once
 
-#include <initializer_list>
-
-#include <jitcode/interp/threaded/actions.hpp>
+#include <jitcode/interp/threaded/fast_path.hpp>
 
 namespace jitcode::threaded {
 
-template <Form kFirst, Form... kRest>
-[[gnu::always_inline]] JITCODE_HANDLER inline void run_forms(const Step* step, Word* frame,
-                                                             Thread& thread, Cpu& cpu, Int fuel) {
-  Run run = {step, frame, thread, cpu, fuel};
-  const Exit exit = perform<kFirst>(run);
+template <Word kFirst, Word... kRest>
+[[gnu::always_inline]] JITCODE_HANDLER inline void run_forms(JITCODE_STATE) {
+  Run run = {JITCODE_STATE_AT(step)};
+  const Exit exit = FastPath<kFirst>::perform(run);
+  frame = run.frame;
+  fuel = run.fuel;
+  last_int = run.last_int;
+  last_ref = run.last_ref;
+  last_float = run.last_float;
   if (exit == Exit::slow) [[unlikely]] {
-    JITCODE_TAIL return run_slowly(step, frame, thread, cpu, fuel);
+    JITCODE_TAIL return run_slowly(JITCODE_STATE_AT(step));
   }
   if (exit == Exit::moved) {
-    JITCODE_TAIL return dispatch(run.step, run.frame, thread, cpu, run.fuel);
+    JITCODE_TAIL return dispatch(JITCODE_STATE_AT(run.step));
   }
   if constexpr (sizeof...(kRest) > 0) {
-    JITCODE_TAIL return run_forms<kRest...>(step + 1, frame, thread, cpu, fuel);
+    JITCODE_TAIL return run_forms<kRest...>(JITCODE_STATE_AT(step + 1));
   } else {
-    JITCODE_TAIL return dispatch(step + 1, frame, thread, cpu, fuel);
+    JITCODE_TAIL return dispatch(JITCODE_STATE_AT(step + 1));
   }
 }
 
-// A list that can be built up at compile time.
-template <class T, std::size_t kCapacity>
-struct List {
-  std::array<T, kCapacity> items{};
-  std::size_t size = 0;
-
-  constexpr List() = default;
-  constexpr List(std::initializer_list<T> initial) {  // NOLINT(*-explicit-*)
-    for (const T& item : initial) add(item);
-  }
-
-  constexpr void add(const T& item) { items.at(size++) = item; }
-  [[nodiscard]] constexpr const T* begin() const { return items.data(); }
-  [[nodiscard]] constexpr const T* end() const { return items.data() + size; }
-
-  constexpr List operator+(const List& other) const {
-    List both = *this;
-    for (const T& item : other) both.add(item);
-    return both;
-  }
-};
-
-using Forms = List<Form, 64>;
-
-struct Sequences : List<Sequence, 1200> {
-  // Adds every sequence that takes its first form from the first choice, and so on.
-  constexpr void add_all(std::initializer_list<Forms> choices) {
-    extend({}, choices.begin(), choices.end());
-  }
-
- private:
-  constexpr void extend(Sequence start, const Forms* choice, const Forms* end) {
-    if (choice == end) {
-      add(start);
-      return;
-    }
-    ++start.size;
-    for (const Form& next : *choice) {
-      start.forms.at(start.size - 1) = next;
-      extend(start, choice + 1, end);
-    }
-  }
-};
-
-template <Sequence kSequence>
-constexpr CompiledSequence compile_sequence() {
-  return []<std::size_t... kAt>(std::index_sequence<kAt...> /*at*/) {
-    return CompiledSequence{kSequence, run_forms<kSequence.forms[kAt]...>};
-  }(std::make_index_sequence<kSequence.size>());
+template <const auto& kSequences, std::size_t kRow>
+constexpr Handler compile_sequence() {
+  return []<std::size_t... kAt>(std::index_sequence<kAt...> /*at*/) -> Handler {
+    return run_forms<kSequences[kRow].forms()[kAt].key()...>;
+  }(std::make_index_sequence<kSequences[kRow].forms().size()>());
 }
 
-template <const Sequences& kSequences>
+template <const auto& kSequences>
 constexpr auto compile_sequences() {
-  return []<std::size_t... kAt>(std::index_sequence<kAt...> /*at*/) {
-    return std::array<CompiledSequence, sizeof...(kAt)>{
-        compile_sequence<kSequences.items[kAt]>()...};
-  }(std::make_index_sequence<kSequences.size>());
+  return []<std::size_t... kRows>(std::index_sequence<kRows...> /*rows*/) {
+    return std::array<Handler, sizeof...(kRows)>{compile_sequence<kSequences, kRows>()...};
+  }(std::make_index_sequence<std::size(kSequences)>());
 }
 
 }  // namespace jitcode::threaded

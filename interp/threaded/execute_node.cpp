@@ -13,14 +13,16 @@ struct NodeOperands {
   const std::uint8_t* next_length = node->list_lengths.data();
   const Descr* next_descr = node->descrs;
 
-  Word value(Kind /*kind*/) {
+  Word value(Kind kind) {
     const Input& input = *next_input++;
-    if (input.is_variable()) return frame[input.bits];
-    if (!input.is_constant()) [[unlikely]] {
+    if (input.form == Input::Form::unknown) [[unlikely]] {
       cpu->stop_at_unknown(static_cast<std::uint32_t>(input.bits));
       return 0;
     }
-    return input.bits;
+    const Word word = input.is_variable() ? frame[input.bits] : input.bits;
+    if (kind == Kind::int_ && input.kind == Kind::ref) [[unlikely]]  // see Meaning::class_slot
+      return to_word(ops::guard_class(*cpu, from_word<Ref>(word)));
+    return word;
   }
 
   Word implicit(Register reg) { return value(reg.kind); }
@@ -40,6 +42,15 @@ Flow execute_as(Cpu& cpu, const Node& node, const Word* frame) {
   }
 }
 
+// Lowering has checked all that `call_function` would.
+Flow execute_native(Cpu& cpu, const Node& call, const Word* frame) {
+  cpu.arguments.clear();
+  for (const Input& input : std::span(call.inputs.data(), call.inputs.size()).subspan(1))
+    cpu.arguments.push(input.kind, input.is_variable() ? frame[input.bits] : input.bits);
+  return call_native(cpu, *cpu.program.function_at(from_word<Int>(call.inputs[0].bits)),
+                     info(call.op).result);
+}
+
 constexpr auto kExecutors = []<std::size_t... kOps>(std::index_sequence<kOps...> /*ops*/) {
   return std::array<decltype(&execute_node), kOpCount>{execute_as<static_cast<Op>(kOps)>...};
 }(std::make_index_sequence<kOpCount>());
@@ -47,7 +58,11 @@ constexpr auto kExecutors = []<std::size_t... kOps>(std::index_sequence<kOps...>
 }  // namespace
 
 Flow execute_node(Cpu& cpu, const Node& node, const Word* frame) {
-  return kExecutors[static_cast<std::size_t>(node.op)](cpu, node, frame);
+  if (node.meaning == Meaning::native_call) return execute_native(cpu, node, frame);
+  Flow flow = kExecutors[static_cast<std::size_t>(node.op)](cpu, node, frame);
+  if (node.is_negated && flow.to != Flow::To::end)
+    flow.to = flow.to == Flow::To::label ? Flow::To::next : Flow::To::label;
+  return flow;
 }
 
 }  // namespace jitcode::threaded

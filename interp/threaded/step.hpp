@@ -8,41 +8,40 @@
 #include <cstdint>
 #include <vector>
 
-#include <jitcode/interp/lowering/routine.hpp>
-#include <jitcode/interp/threaded/tail_calls.hpp>
+#include <jitcode/interp/tail_calls.hpp>
+#include <jitcode/runtime/cpu.hpp>
 
 namespace jitcode::threaded {
 
+struct Site;
 struct Step;
 struct Thread;
 
 using Slot = std::uint16_t;
 
-// These five stay in machine registers for the whole run.
-using Handler = JITCODE_HANDLER void (*)(const Step* step, Word* frame, Thread& thread, Cpu& cpu,
-                                         Int fuel);
+// What stays in machine registers for the whole run. The last three are the accumulators: a step
+// leaves its result in its slot and in the one of its kind, from where the next can take it
+// without waiting for the store.
+#define JITCODE_STATE                                                                    \
+  const Step *step, Word *frame, Thread &thread, Int fuel, Word last_int, Word last_ref, \
+      Float last_float
+#define JITCODE_STATE_AT(next) (next), frame, thread, fuel, last_int, last_ref, last_float
 
-// What only slow paths need to know about a step.
-struct Site {
-  Node node;                         // with slots in place of variables
-  const Step* first_step = nullptr;  // of its routine
-  Slot frame_size = 0;               // where a callee's frame starts
-  Slot exception = 0;
-  std::vector<Slot> roots;  // the refs that are needed after it, its result aside
-  std::vector<const Step*> jump_table;
-};
+using Handler = JITCODE_HANDLER void (*)(JITCODE_STATE);
 
 struct Step {
   Handler handler = nullptr;
   Slot result = 0;
-  // The slots of its inputs. A field's offset, an object's size and a call's frame size take the
-  // last, which those ops do not need; a new array's item size takes the one before it.
-  std::array<Slot, 3> inputs{};
-  Word constant = 0;  // in place of one input
-  Word detail = 0;    // one of the three below
+  std::array<Slot, 3> inputs{};  // the slots of its inputs; one with fewer keeps sizes in the rest
+  Word constant = 0;             // in place of one input
+  Word detail = 0;               // a target, a TypeRange, a jump table or a reciprocal
   const Site* site = nullptr;
 
+  // A field's offset, or the size of an object, a frame or a table.
   [[nodiscard]] Slot size() const { return inputs[2]; }
+  // Of a new array's items; of a call, how many frames deeper its callee is.
+  [[nodiscard]] Slot scale() const { return inputs[1]; }
+
   [[nodiscard]] const Step* target() const { return from_word<const Step*>(detail); }
   [[nodiscard]] TypeRange types() const { return from_word<TypeRange>(detail); }
   [[nodiscard]] const Step* const* jump_table() const {
@@ -69,7 +68,7 @@ struct FrameHeader {
 inline constexpr std::size_t kHeaderSlots = sizeof(FrameHeader) / sizeof(Word);
 
 // Arguments, registers, the variables that lowering adds, and the arguments of a call.
-inline constexpr std::size_t kMaxFrameSlots = 4096;
+inline constexpr std::size_t kMaxFrameSlots = 16384;
 
 // What a call passes and expects, in one word.
 constexpr Word call_shape(const Arity& arity, Kind result) {
@@ -85,28 +84,35 @@ struct Thread {
     const Step* step = nullptr;
   };
 
+  struct Class {
+    Int vtable = 0;                    // 0 if the type is no class
+    const std::byte* slots = nullptr;  // if it is declared
+  };
+
   struct Resumption {
     const Step* step = nullptr;  // none if the run is over
     Word* frame = nullptr;
   };
 
+  Cpu* cpu = nullptr;
   const Word* stack_limit = nullptr;  // a frame that starts below it has room
   std::vector<Entry> entries;         // by function
+  std::vector<Class> classes;         // by type
+  TypeRange declared_classes;
   Resumption resumption;
 };
 
-[[gnu::always_inline]] JITCODE_HANDLER inline void dispatch(const Step* step, Word* frame,
-                                                            Thread& thread, Cpu& cpu, Int fuel) {
+[[gnu::always_inline]] JITCODE_HANDLER inline void dispatch(JITCODE_STATE) {
   if constexpr (JITCODE_HAS_TAIL_CALLS) {
-    JITCODE_TAIL return step->handler(step, frame, thread, cpu, fuel);
+    JITCODE_TAIL return step->handler(JITCODE_STATE_AT(step));
   } else {
     thread.resumption = {step, frame};
-    cpu.fuel = fuel;
+    thread.cpu->fuel = fuel;
   }
 }
 
 // Runs any step by the plain semantics of its op. Every fast form falls back on this, before it
 // has changed anything; so that is where traps, collections and limits are dealt with.
-JITCODE_HANDLER void run_slowly(const Step* step, Word* frame, Thread& thread, Cpu& cpu, Int fuel);
+JITCODE_HANDLER void run_slowly(JITCODE_STATE);
 
 }  // namespace jitcode::threaded

@@ -5,45 +5,72 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <jitcode/interp/engine.hpp>
-#include <jitcode/interp/lowering/passes.hpp>
 #include <jitcode/interp/threaded/emit.hpp>
 #include <jitcode/interp/threaded/execute_node.hpp>
 
 namespace jitcode::threaded {
 namespace {
 
-JITCODE_HANDLER void link_callee(const Step* step, Word* frame, Thread& thread, Cpu& cpu, Int fuel);
-JITCODE_HANDLER void finish_run(const Step* step, Word* frame, Thread& thread, Cpu& cpu, Int fuel);
-
-constexpr Step kUnlinked = {.handler = link_callee};
+JITCODE_HANDLER void link_callee(JITCODE_STATE);
+JITCODE_HANDLER void finish_run(JITCODE_STATE);
+JITCODE_HANDLER void count_dispatch(JITCODE_STATE);
 
 // The entry is called from here, by a frame with one slot for the result.
-constexpr std::array<Step, 2> kHost = {{{}, {.handler = finish_run}}};
+const Site kNowhere;
+constexpr std::array<Step, 2> kHost = {{{}, {.handler = finish_run, .site = &kNowhere}}};
 constexpr std::size_t kEntryFrame = 1 + kHeaderSlots;
+
+constexpr Step kUnlinked = {.handler = link_callee, .site = &kNowhere};
+
+Word accumulated(Thread::Resumption at, Kind kind) {
+  return at.frame[at.step->site->accumulated[kind]];
+}
+
+#define JITCODE_STATE_RESUMED(at, thread)                                             \
+  (at).step, (at).frame, (thread), (thread).cpu->fuel, accumulated((at), Kind::int_), \
+      accumulated((at), Kind::ref), from_word<Float>(accumulated((at), Kind::float_))
 
 class ThreadedEngine final : public Engine, public Thread {
  public:
-  ThreadedEngine(Cpu& cpu, const EngineOptions& options)
-      : cpu_(&cpu), max_depth_(options.max_depth), origin_(cpu.heap) {
-    entries.resize(cpu.program.functions.size());
+  ThreadedEngine(Cpu& machine, const EngineOptions& options)
+      : census(options.census),
+        lowerer_(machine, options.optimizations),
+        max_depth_(options.max_depth),
+        origin_(machine.heap) {
+    cpu = &machine;
+    const Program& program = cpu->program;
+    entries.resize(program.functions.size());
+    declared_classes = program.types[kObjectType].family;
+    for (std::uint32_t id = 0; TypeId{id} < program.types.next_id(); ++id) {
+      const Type& type = program.types[TypeId{id}];
+      classes.push_back({type.vtable, declared_classes.contains(TypeId{id})
+                                          ? vtable_bytes(program, type)
+                                          : nullptr});
+    }
     move_stack(2 * kMaxFrameSlots, nullptr);
   }
 
   Flow run(std::uint32_t jitcode, std::optional<std::uint32_t> start) override {
     stopped_at_ = {};
-    resumption = enter(entry_of(jitcode, cpu_->arguments.arity(), start),
-                       {kHost.data(), stack_.get(), Int{max_depth_} - 1}, &stack_[kEntryFrame]);
+    resumption = enter(jitcode, start, {kHost.data(), stack_.get(), Int{max_depth_} - 1},
+                       &stack_[kEntryFrame]);
     while (resumption.step != nullptr) {
       const Resumption next = std::exchange(resumption, {});
-      next.step->handler(next.step, next.frame, *this, *cpu_, cpu_->fuel);
+      next.step->handler(JITCODE_STATE_RESUMED(next, *this));
     }
     return outcome_;
   }
 
   [[nodiscard]] std::vector<Position> backtrace() const override {
     std::vector<Position> positions;
-    for (Resumption at = stopped_at_; is_jitcode(at); at = caller_of(at))
-      positions.push_back(at.step->site->node.position);
+    for (Resumption at = stopped_at_; is_jitcode(at); at = caller_of(at)) {
+      const Site& site = *at.step->site;
+      positions.push_back(site.node.position);
+      for (std::uint32_t call = site.node.inlined_at; call != kNone;) {
+        positions.push_back(site.code->inlined_calls[call].position);
+        call = site.code->inlined_calls[call].inlined_at;
+      }
+    }
     return positions;
   }
 
@@ -51,15 +78,17 @@ class ThreadedEngine final : public Engine, public Thread {
 
   Resumption execute(Resumption at) {
     const Site& site = *at.step->site;
-    Flow flow = execute_node(*cpu_, site.node, at.frame);
+    Flow flow = execute_node(*cpu, site.node, at.frame);
     if (flow.to == Flow::To::end) return finish(flow, at);
-    if (cpu_->heap.collection_is_due() && !collect(flow, at)) return stop(Trap::heap, at);
-    if (flow.to != Flow::To::next && flow.to != Flow::To::caller && --cpu_->fuel < 0)
+    if (cpu->heap.collection_is_due() && !collect(flow, at)) return stop(Trap::heap, at);
+    if (flow.to != Flow::To::next && flow.to != Flow::To::caller && --cpu->fuel < 0)
       return stop(Trap::fuel, at);
+    // It may be old already, and the stores that follow count on needing no barrier.
+    if (makes_struct(site.node)) cpu->heap.note_stores(from_word<Ref>(flow.value), 0, 1);
 
     switch (flow.to) {
-      case Flow::To::label: return {site.first_step + site.node.target, at.frame};
-      case Flow::To::offset: return {site.first_step + flow.value, at.frame};
+      case Flow::To::label: return {&site.code->steps[site.node.target], at.frame};
+      case Flow::To::offset: return {&site.code->steps[flow.value], at.frame};
       case Flow::To::callee: return call(static_cast<std::uint32_t>(flow.value), at);
       case Flow::To::handler: return unwind(flow, at);
       case Flow::To::caller: at = caller_of(at); [[fallthrough]];
@@ -67,15 +96,13 @@ class ThreadedEngine final : public Engine, public Thread {
     }
   }
 
-  const Step* entry_of(std::uint32_t jitcode, const Arity& parameters,
+  // Inlined calls do not count their depth, so there are none where the limit is near.
+  const Step* entry_of(std::uint32_t jitcode, const Arity& parameters, bool may_inline = true,
                        std::optional<std::uint32_t> start = {}) {
-    Code& code = lowered_[{jitcode, start.value_or(kNone), call_shape(parameters, Kind::void_)}];
-    if (code.steps.empty()) {
-      Routine routine = translate(*cpu_, jitcode, parameters, start);
-      for (const Pass& pass : kPasses) pass.run(cpu_->program, routine);
-      code = emit(std::move(routine), kUnlinked);
-    }
-    return code.steps.data();
+    const Word variant = call_shape(parameters, Kind::void_) + (may_inline ? 1 : 0);
+    std::unique_ptr<Code>& code = lowered_[{jitcode, start.value_or(kNone), variant}];
+    if (!code) code = compile(lowerer_.lower(jitcode, parameters, start, may_inline));
+    return code->steps.data();
   }
 
   Resumption finish(Flow outcome, Resumption at) {
@@ -84,44 +111,60 @@ class ThreadedEngine final : public Engine, public Thread {
     return {};
   }
 
+  Census* const census;
+
  private:
   static bool is_jitcode(Resumption at) { return at.step != nullptr && at.step != kHost.data(); }
   static Resumption caller_of(Resumption at) {
     return {FrameHeader::of(at.frame).call, FrameHeader::of(at.frame).caller};
   }
 
+  [[nodiscard]] std::unique_ptr<Code> compile(Routine routine) const {
+    const Choices choices = choose_forms(lowerer_, routine);
+    std::unique_ptr<Code> code = emit(lowerer_, std::move(routine), choices, kUnlinked);
+    if (census == nullptr) return code;
+    std::vector<Census::Tally>& tallies = census->routines.emplace_back();
+    for (Step& step : code->steps) {
+      tallies.push_back({choices.pieces[tallies.size()], step.site->node.op,
+                         std::exchange(step.handler, count_dispatch)});
+    }
+    code->tallies = tallies.data();
+    return code;
+  }
+
   Resumption stop(Trap limit, Resumption at) {
-    cpu_->stop_at_limit(limit);
+    cpu->stop_at_limit(limit);
     return finish({Flow::To::end}, at);
   }
 
-  Resumption enter(const Step* entry, FrameHeader header, Word* frame) {
-    const Arguments& arguments = cpu_->arguments;
+  Resumption enter(std::uint32_t jitcode, std::optional<std::uint32_t> start, FrameHeader header,
+                   Word* frame) {
+    const Arguments& arguments = cpu->arguments;
     FrameHeader::of(frame) = header;
     Word* slot = frame;
     for (const Kind kind : kValueKinds) {
       for (std::size_t index = 0; index < arguments.arity()[kind]; ++index)
         *slot++ = arguments.at(kind, index);
     }
-    return {entry, frame};
+    return {entry_of(jitcode, arguments.arity(), header.depth_left >= kMaxInlineDepth, start),
+            frame};
   }
 
   Resumption call(std::uint32_t jitcode, Resumption at) {
     const Site& site = *at.step->site;
-    const Int depth_left = FrameHeader::of(at.frame).depth_left;
-    if (depth_left == 0) return stop(Trap::depth, at);
-    if (at.frame + site.frame_size >= stack_limit) {
+    const Int depth_left = FrameHeader::of(at.frame).depth_left - site.code->depth_of(site.node);
+    if (depth_left < 0) return stop(Trap::depth, at);
+    if (at.frame + site.code->frame_size >= stack_limit) {
       if (stack_slots_ * sizeof(Word) >= limits::kStackBytes) return stop(Trap::depth, at);
       at.frame = move_stack(2 * stack_slots_, at.frame);
     }
     const Resumption callee =
-        enter(entry_of(jitcode, cpu_->arguments.arity()), {at.step, at.frame, depth_left - 1},
-              at.frame + site.frame_size);
-    if (site.node.callee == Callee::computed) {
+        enter(jitcode, {}, {at.step, at.frame, depth_left}, at.frame + site.code->frame_size);
+    if (site.node.meaning == Meaning::computed_call && depth_left >= kMaxInlineDepth) {
       const Function* const function =
-          cpu_->program.function_at(from_word<Int>(at.frame[at.step->inputs[0]]));
+          cpu->program.function_at(from_word<Int>(at.frame[at.step->inputs[0]]));
       if (function->stub == kNone) {
-        entries[static_cast<std::size_t>(function - cpu_->program.functions.data())] = {
+        entries[static_cast<std::size_t>(function - cpu->program.functions.data())] = {
             at.step->constant, callee.step};
       }
     }
@@ -135,14 +178,14 @@ class ThreadedEngine final : public Engine, public Thread {
     for (Resumption at = from; is_jitcode(at); at = caller_of(at)) {
       const Site& site = *at.step->site;
       if (site.node.handler == kNone) continue;
-      at.frame[site.exception] = raised.value;
-      return {site.first_step + site.node.handler, at.frame};
+      at.frame[site.code->raised] = raised.value;
+      return {&site.code->steps[site.node.handler], at.frame};
     }
     return finish(raised, from);
   }
 
   bool collect(Flow& flow, Resumption from) {
-    return collect_after(*cpu_, flow, info(from.step->site->node.op).result, [&](Forward forward) {
+    return collect_after(*cpu, flow, info(from.step->site->node.op).result, [&](Forward forward) {
       for (Resumption at = from; is_jitcode(at); at = caller_of(at)) {
         for (const Slot root : at.step->site->roots) forward_word(forward, at.frame[root]);
       }
@@ -166,46 +209,63 @@ class ThreadedEngine final : public Engine, public Thread {
     return frame;
   }
 
-  Cpu* cpu_;
+  Lowerer lowerer_;
   std::uint32_t max_depth_;
   std::unique_ptr<Word[]> stack_;  // NOLINT(*-c-arrays): its pages stay untouched until used
   std::size_t stack_slots_ = 0;
   // By jitcode, start and arguments, since extra ones move the others' slots.
-  absl::flat_hash_map<std::tuple<std::uint32_t, std::uint32_t, Word>, Code> lowered_;
+  absl::flat_hash_map<std::tuple<std::uint32_t, std::uint32_t, Word>, std::unique_ptr<Code>>
+      lowered_;
   Flow outcome_;
   Resumption stopped_at_;
   RaiseOrigin origin_;
 };
 
+ThreadedEngine& engine_of(Thread& thread) { return static_cast<ThreadedEngine&>(thread); }
+
 // Where a direct call lands the first time, with the callee's frame already made.
-void link_callee(const Step* /*step*/, Word* frame, Thread& thread, Cpu& cpu, Int fuel) {
-  auto& call =
-      const_cast<Step&>(*FrameHeader::of(frame).call);  // NOLINT(*-const-cast): the engine owns it
-  call.detail = to_word(static_cast<ThreadedEngine&>(thread).entry_of(
-      call.site->node.callee_jitcode, call.site->node.arguments()));
-  JITCODE_TAIL return dispatch(call.target(), frame, thread, cpu, fuel);
+void link_callee(JITCODE_STATE) {
+  auto& call = const_cast<Step&>(*FrameHeader::of(frame).call);  // the engine owns it
+  step = engine_of(thread).entry_of(call.site->node.callee, call.site->node.arguments());
+  call.detail = to_word(step);
+  JITCODE_TAIL return dispatch(JITCODE_STATE_AT(step));
 }
 
-void finish_run(const Step* /*step*/, Word* frame, Thread& thread, Cpu& cpu, Int fuel) {
-  cpu.fuel = fuel;
-  static_cast<ThreadedEngine&>(thread).finish({Flow::To::caller, frame[0]}, {});
+void count_dispatch(JITCODE_STATE) {
+  const Code& code = *step->site->code;
+  Census::Tally& tally = code.tallies[step - code.steps.data()];
+  engine_of(thread).census->count(tally);
+  JITCODE_TAIL return tally.handler(JITCODE_STATE_AT(step));
+}
+
+void finish_run(const Step* /*step*/, Word* frame, Thread& thread, Int fuel, Word /*last_int*/,
+                Word /*last_ref*/, Float /*last_float*/) {
+  thread.cpu->fuel = fuel;
+  engine_of(thread).finish({Flow::To::caller, frame[0]}, {});
 }
 
 }  // namespace
 
-void run_slowly(const Step* step, Word* frame, Thread& thread, Cpu& cpu, Int fuel) {
-  cpu.fuel = fuel;
-  const Thread::Resumption next = static_cast<ThreadedEngine&>(thread).execute({step, frame});
+void run_slowly(const Step* step, Word* frame, Thread& thread, Int fuel, Word /*last_int*/,
+                Word /*last_ref*/, Float /*last_float*/) {
+  thread.cpu->fuel = fuel;
+  const Thread::Resumption next = engine_of(thread).execute({step, frame});
   if (next.step == nullptr) return;
-  JITCODE_TAIL return dispatch(next.step, next.frame, thread, cpu, cpu.fuel);
+  JITCODE_TAIL return dispatch(JITCODE_STATE_RESUMED(next, thread));
 }
 
 }  // namespace jitcode::threaded
 
 namespace jitcode {
 
-std::unique_ptr<Engine> make_threaded_engine(Cpu& cpu, const EngineOptions& options) {
+std::unique_ptr<Engine> make_default_engine(Cpu& cpu, const EngineOptions& options) {
   return std::make_unique<threaded::ThreadedEngine>(cpu, options);
+}
+
+std::unique_ptr<Engine> make_threaded_engine(Cpu& cpu, const EngineOptions& options) {
+  EngineOptions plain = options;
+  plain.optimizations = Optimizations::none();
+  return make_default_engine(cpu, plain);
 }
 
 }  // namespace jitcode

@@ -17,7 +17,8 @@ using Byte = std::uint8_t;
 
 template <class Char>
 std::span<Char> whole(Cpu& cpu, Ref string) {
-  return substring<Char>(cpu, string, 0, std::ssize(characters<Char>(cpu, string)));
+  const std::span<Char> text = characters<Char>(cpu, string);
+  return cpu.work(text.size()) ? text : std::span<Char>();
 }
 
 template <class Char, class... Pieces>

@@ -63,7 +63,7 @@ class TestCommandTest(CommandTest):
     def test_a_failure_says_where_and_shows_the_last_ops(self):
         output = self.failure('.test "a title" f(0) == Box { items: [1, 3] }')
         self.assertIn('t.jit:22:42: failed: a title', output)
-        self.assertIn('in: result.items[1], on the default engine', output)
+        self.assertIn('in: result.items[1], on the switch engine', output)
         self.assertRegex(output, r'the last ops that ran:\n.*\n.*\n  f@15 +ref_return \$box\n')
 
     def test_a_diagnostic_that_does_not_come_is_a_failure(self):

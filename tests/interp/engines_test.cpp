@@ -4,9 +4,11 @@
 #include <bitset>
 #include <functional>
 #include <map>
+#include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <jitcode/ir/disassembler.hpp>
 #include <jitcode/runtime/inspect.hpp>
 #include <jitcode/tools/report.hpp>
 #include <jitcode/tools/test_check.hpp>
@@ -24,7 +26,7 @@ class SmallStackThread {
   explicit SmallStackThread(std::function<void()> work) : work_(std::move(work)) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, std::size_t{512} * 1024);
+    pthread_attr_setstacksize(&attributes, std::size_t{192} * 1024);
     const auto run = [](void* function) -> void* {
       (*static_cast<std::function<void()>*>(function))();
       return nullptr;
@@ -97,6 +99,16 @@ TEST_CASE("a recursion as deep as the limit uses no C++ stack") {
   CHECK(too_deep.backtrace.size() == limits::kDefaultDepth);
 }
 
+TEST_CASE("the limit on depth counts inlined frames too") {
+  const auto program = program_of(kRecursion);
+  for (std::uint32_t limit = 1; limit < 20; ++limit) {
+    CAPTURE(limit);
+    Machine machine(program, {{.max_depth = limit}});
+    CHECK(call_main(machine, limit).value == Value::of(sum_up_to(limit)));
+    CHECK(call_main(machine, limit + 1).backtrace.size() == limit);
+  }
+}
+
 TEST_CASE("a million live objects in a list use no C++ stack") {
   MachineOptions options = on_each_engine();
   const auto program = program_of(kLongList);
@@ -151,6 +163,14 @@ std::string observe(Machine& machine, Int argument) {
   return text + '\n' + format_contents(machine.cpu(), machine.cpu().prebuilt(0));
 }
 
+Optimizations some_optimizations(unsigned seed) {
+  std::mt19937 random(seed);
+  Optimizations chosen;
+  for (std::size_t number = 0; number < kOptimizationNames.size(); ++number)
+    chosen = chosen.with(static_cast<Optimization>(number), random() % 4 != 0);
+  return chosen;
+}
+
 TEST_CASE("random programs do the same on every engine and collector setting") {
   const char* const wanted = std::getenv("JITCODE_RANDOM_PROGRAMS");
   const unsigned count = wanted != nullptr ? static_cast<unsigned>(std::stoul(wanted)) : 500;
@@ -162,11 +182,12 @@ TEST_CASE("random programs do the same on every engine and collector setting") {
     Machine reference(program, {.engine = kReferenceEngine, .heap = roomy});
     Machine plain(program, {.heap = roomy});
     Machine cramped(program, {.heap = {.max_bytes = 1 << 24, .nursery_bytes = 200}});
+    Machine partial(program, {{.optimizations = some_optimizations(seed)}, kDefaultEngine, roomy});
     Machine stressed(
         program, {.engine = kEngines.at(seed % kEngines.size()), .heap = {1 << 24, 1 << 16, true}});
     for (const Int argument : {0, 1, -7}) {
       const std::string expected = observe(reference, argument);
-      for (Machine* machine : {&plain, &cramped, &stressed})
+      for (Machine* machine : {&plain, &cramped, &partial, &stressed})
         REQUIRE(observe(*machine, argument) == expected);
     }
     ++endings[call_main(reference, 2).status];
@@ -203,6 +224,48 @@ TEST_CASE("each op in the table is run by a test in interp/ops") {
     CAPTURE(info(static_cast<Op>(number)).name);
     CHECK(recorder.seen[number]);
   }
+}
+
+// Calls `callee` with its own arguments, for ever.
+std::string endless_caller(const Jitcode& callee) {
+  PerKind<std::vector<std::string>> registers;
+  for (const Kind kind : kValueKinds) {
+    for (std::uint16_t index = 0; index < callee.signature.needs[kind]; ++index)
+      registers[kind].push_back(format_register({kind, index}));
+  }
+  const Kind result = callee.signature.result.value_or(Kind::void_);
+  return fmt::format(
+      ".jitcode endless_{0}\nagain:\ninline_call_irf_{1} <JitCode '{0}'>, I[{2}], R[{3}], "
+      "F[{4}]{5}\n"
+      "catch_exception again\ngoto again\n",
+      callee.name, letter_of(result), fmt::join(registers[Kind::int_], ", "),
+      fmt::join(registers[Kind::ref], ", "), fmt::join(registers[Kind::float_], ", "),
+      result == Kind::void_ ? "" : " -> " + format_register({result, 99}));
+}
+
+TEST_CASE("each op can be run over and over on a small stack") {
+  MachineOptions options = on_each_engine();
+  options.fuel = 30'000;
+  std::size_t endless = 0;
+  for (const auto& file : std::filesystem::directory_iterator(test_path("interp/ops"))) {
+    std::string text = *read_file(file.path());
+    for (const Jitcode& jitcode : bytecode_of(text).jitcodes) {
+      if (jitcode.origin == Jitcode::Origin::named) text += endless_caller(jitcode);
+    }
+    Bytecode bytecode = bytecode_of(text);
+    for (TestDecl& test : bytecode.declarations.tests) {
+      if (!test.expects_diagnostic() && !test.call.offset) test.call.name.insert(0, "endless_");
+    }
+    Machine machine(program_of(std::move(bytecode)), options);
+    SmallStackThread([&] {  // NOLINT(bugprone-unused-raii): it is joined at once
+      for (std::uint32_t test = 0; test < machine.program().tests.size(); ++test) {
+        if (machine.program().tests[test].jitcode == kNone) continue;
+        machine.reset();
+        endless += machine.call_test(test).fault.trap == Trap::fuel ? 1U : 0U;
+      }
+    });
+  }
+  CHECK(endless > kOpCount);
 }
 
 }  // namespace

@@ -11,16 +11,34 @@ namespace {
 constexpr unsigned kFunctions = 4;
 
 // Every function takes two ints and a Node. Its other registers have fixed roles, so that most ops
-// do not trap: %r2 holds ints, %r3 bytes and %r4 refs; %i6 is an index, and %i7 counts loops.
+// do not trap: %r2 holds ints, %r3 bytes, %r4 refs, %r6 structs and %r7 characters; %i6 is an
+// index, and %i7 counts loops.
 constexpr std::string_view kDeclarations = R"(
 .class Node { value: i64, small: i16, weight: f64, next: ref, slot method = last, slot tag: u8 = 1 }
 .class Leaf : Node { method = other_last, tag = 2 }
+.array Entries { count: i16, key: ref, weight: f64 }
 .object world = Node { next: world }
 .jitcode last
   int_return %i1
 .jitcode other_last
   getfield_gc_i %r0, FieldDescr<Node.value> -> %i0
   int_return %i0
+.jitcode small
+  goto_if_not_int_eq %i0, $7, fine
+  raise %r0
+fine:
+  getfield_gc_r %r0, FieldDescr<Node.next> -> %r0
+  setfield_gc_i %r0, %i1, FieldDescr<Node.value>
+  int_return %i0
+.jitcode catcher
+  inline_call_ir_i <JitCode 'small'>, I[%i1, %i0], R[%r0] -> %i0
+  catch_exception caught
+  int_return %i0
+caught:
+  goto_if_exception_mismatch $Leaf, other
+  int_return $-1
+other:
+  reraise
 .jitcode main
   inline_call_ir_i <JitCode 'f0'>, I[%i0, $3], R[$world] -> %i0
   int_return %i0
@@ -37,6 +55,8 @@ constexpr std::string_view kPrologue = R"(
   new_array $8, ArrayDescr(i64) -> %r2
   new_array $8, ArrayDescr(u8) -> %r3
   new_array_clear $8, ArrayDescr(ref) -> %r4
+  new_array_clear $8, ArrayDescr(Entries) -> %r6
+  newstr $8 -> %r7
 )";
 
 // In these, <i> is an int register and <v> one or a constant; <r> is a Node and <n> one or NULL;
@@ -52,8 +72,10 @@ constexpr auto kStatements = std::to_array<std::string_view>({
     "int_copy %i6 -> %i3\nint_add %i3, $1 -> <i>",
     "int_push <i>\nint_copy <v> -> <i>\nint_pop -> <i>",
     "int_<add|sub|mul>_jump_if_ovf <l>, <v>, <v> -> <i>",
-    "residual_call_ir_i $<* fn d>, I[<v>, $<2|3|8|-4|-1>], R[], <CallDescr(ii) EF=0 "
+    "residual_call_ir_i $<* fn d>, I[<v>, $<2|3|8|1000003|-4|-1>], R[], <CallDescr(ii) EF=0 "
     "OS_INT_PY_<DIV|MOD>> -> <i>",
+    "residual_call_ir_i $<* fn u>, I[<v>, $<10|-3>], R[], <CallDescr(ii) EF=0 "
+    "OS_INT_<UDIV|UMOD>> -> <i>",
     "float_<add|sub|mul> <g>, <g> -> <f>",
     "goto_if_not_int_<lt|le|gt|ge|eq|ne> <v>, <v>, <l>",
     "goto_if_not_int_<lt|le|gt|ge|eq|ne> <i>, <v>, <l>",
@@ -80,6 +102,20 @@ constexpr auto kStatements = std::to_array<std::string_view>({
     "setarrayitem_gc_i %r3, <x>, <v>, ArrayDescr(u8)",
     "setarrayitem_gc_r %r4, %i6, <r>, ArrayDescr(ref)\nnew_array $3, ArrayDescr(u8) -> "
     "%r5\ngetarrayitem_gc_r %r4, %i6, ArrayDescr(ref) -> <r>",
+    "check_neg_index %r2, <%i6|%i6|$-1|$-8>, ArrayDescr(i64) -> %i6",
+    "int_<lt|eq|ne> <v>, <v> -> %i2\ngoto_if_not %i2, <l>",
+    "guard_class <r> -> %i4\ngetfield_raw_i %i4, FieldDescr<object_vtable.subclassrange_min> -> "
+    "%i4\nint_between $Leaf.min, %i4, $Leaf.max -> %i4\ngoto_if_not %i4, <l>",
+    "setinteriorfield_gc_r %r6, <x>, <<n>|$world>, InteriorFieldDescr(Entries, 'key')\n"
+    "getinteriorfield_gc_r %r6, %i6, InteriorFieldDescr(Entries, 'key') -> %r5\n"
+    "ptr_eq %r5, <n> -> <i>",
+    "setinteriorfield_gc_i %r6, <x>, <v>, InteriorFieldDescr(Entries, 'count')",
+    "getinteriorfield_gc_i %r6, <x>, InteriorFieldDescr(Entries, 'count') -> <i>",
+    "setinteriorfield_gc_f %r6, <x>, <g>, InteriorFieldDescr(Entries, 'weight')",
+    "getinteriorfield_gc_f %r6, <x>, InteriorFieldDescr(Entries, 'weight') -> <f>",
+    "strsetitem %r7, <x>, <v>",
+    "<strgetitem %r7, <x>|strlen %r7|strhash %r7> -> <i>",
+    "cast_float_to_int <f> -> <i>",
     "arraylen_gc %r2, ArrayDescr(i64) -> <i>",
     "guard_class <r> -> %i4\ngetfield_raw_i %i4, FieldDescr<Node_vtable.tag> -> %i4\nswitch %i4, "
     "<SwitchDictDescr 1:<l>>",
@@ -87,6 +123,9 @@ constexpr auto kStatements = std::to_array<std::string_view>({
     "%i4\nresidual_call_ir_i %i4, I[<v>, <v>], R[<r>], <CallDescr(iir) EF=5> -> <i>",
     "inline_call_ir_i <JitCode '<c>'>, I[<v>, <v>], R[<r>] -> <i>",
     "inline_call_ir_i <JitCode '<c>'>, I[<v>, <v>], R[<r>] -> <i>\n-live-\ncatch_exception <l>",
+    "inline_call_ir_i <JitCode '<small|last|other_last>'>, I[<v>, <v>], R[<r>] -> <i>",
+    "inline_call_ir_i <JitCode '<small|catcher>'>, I[<v>, <v>], R[<r>] -> <i>\n-live-\n"
+    "catch_exception <l>",
     "goto_if_not_int_eq <i>, <v>, <l>\n<raise <r>|int_return <v>>",
 });
 

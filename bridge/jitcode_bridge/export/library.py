@@ -14,10 +14,10 @@ def configure_library():
     AnsiLogger.output_disabled = True
     # Jitcode has no 128-bit ints. Without them rbigint takes digits of 31 bits.
     vars(rffi).pop('__INT128_T', None)
-    _configure_rsre()
+    configure_rsre()
 
 
-def _configure_rsre():
+def configure_rsre():
     # type: () -> None
     """rsre asks PyPy how its opcodes are numbered, but here Python 2.7 compiles the patterns."""
     if 'pypy' in sys.modules:
