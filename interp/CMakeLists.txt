@@ -28,6 +28,12 @@ target_compile_definitions(jitcode_interp PRIVATE
   $<$<CONFIG:Release,RelWithDebInfo>:JITCODE_SIBLING_CALLS>
   $<$<CONFIG:Debug>:JITCODE_FEW_SUPERINSTRUCTIONS>)
 
+# From version 19, Clang would merge all the computed gotos into one.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 19)
+  set_source_files_properties(bytecode/goto_engine.cpp PROPERTIES COMPILE_FLAGS
+    "-mllvm -tail-dup-pred-size=1000 -mllvm -tail-dup-succ-size=1000")
+endif()
+
 # A handler needs no frame, and each of its exits should keep a jump of its own to be predicted by.
 set_source_files_properties(${handlers} PROPERTIES COMPILE_OPTIONS
   "-fno-stack-protector;-fcf-protection=none;-falign-functions=32;$<$<CXX_COMPILER_ID:GNU>:-fno-crossjumping>")

@@ -13,7 +13,6 @@ namespace jitcode {
 struct Census {
   struct Tally {
     threaded::Piece piece;
-    Op op = Op::live;
     threaded::Handler handler = nullptr;
     std::uint64_t dispatches = 0;
     std::uint64_t from_previous = 0;  // those that came straight after the step before

@@ -54,27 +54,33 @@ struct Value {
 // The arguments of the call that is being made.
 class Arguments {
  public:
-  void clear() { arity_ = {}; }
-  void push(Kind kind, Word bits) { words_[kind][arity_[kind]++] = bits; }
+  void clear() { counts_ = {}; }
+  void push(Kind kind, Word bits) { words_[kind][counts_[kind]++] = bits; }
 
-  [[nodiscard]] const Arity& arity() const { return arity_; }
+  [[nodiscard]] Arity arity() const {
+    Arity arity;
+    for (const Kind kind : kValueKinds) arity[kind] = static_cast<std::uint16_t>(counts_[kind]);
+    return arity;
+  }
+
   [[nodiscard]] Word at(Kind kind, std::size_t index) const { return words_[kind][index]; }
-
-  [[nodiscard]] std::span<Word> refs() { return {words_[Kind::ref].data(), arity_[Kind::ref]}; }
+  [[nodiscard]] std::span<const Word> of(Kind kind) const { return {words_[kind].data(), counts_[kind]}; }
+  [[nodiscard]] std::span<Word> refs() { return {words_[Kind::ref].data(), counts_[Kind::ref]}; }
 
   // In the order of a call's lists: ints, refs, floats.
   [[nodiscard]] Value operator[](std::size_t position) const {
     Kind kind = Kind::int_;
-    if (position >= arity_.start(Kind::ref)) kind = Kind::ref;
-    if (position >= arity_.start(Kind::float_)) kind = Kind::float_;
-    return {kind, at(kind, position - arity_.start(kind))};
+    if (position >= arity().start(Kind::ref)) kind = Kind::ref;
+    if (position >= arity().start(Kind::float_)) kind = Kind::float_;
+    return {kind, at(kind, position - arity().start(kind))};
   }
 
   // A recursive_call has two lists of each kind.
   static constexpr std::size_t kMaxPerKind = 2 * limits::kListItems;
 
  private:
-  Arity arity_;
+  // Not an Arity, which is compared in wider pieces than it is counted in: that stalls a load.
+  PerKind<std::size_t> counts_;
   PerKind<std::array<Word, kMaxPerKind>> words_;
 };
 

@@ -29,7 +29,7 @@ function(add_jit_tests name)
 endfunction()
 
 add_jit_tests(language tests/ir tests/runtime tests/interp)
-add_jit_tests(examples examples)
+add_jit_tests(examples examples bench/micro)
 if(JITCODE_SHARED)
   set(include_path -I ${JITCODE_SHARED}/dumps)
 endif()

@@ -19,7 +19,8 @@ LEVELS = {'compiled': '2', 'blackhole': 'jit'}
 
 def is_current(program):
     # type: (str) -> bool
-    sources = glob.glob(os.path.join(os.path.dirname(__file__), '..', '*', '*.py'))
+    bench = os.path.join(os.path.dirname(__file__), '..')
+    sources = glob.glob(bench + '/peers/*.py') + glob.glob(bench + '/workloads/*.py')
     return (os.path.exists(program) and
             os.path.getmtime(program) > max(map(os.path.getmtime, sources)))
 

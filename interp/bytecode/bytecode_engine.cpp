@@ -78,9 +78,9 @@ BytecodeCursor BytecodeEngine::push(std::uint32_t jitcode) {
   if (stack_.size() < top) stack_.resize(top);
   std::fill_n(&stack_[base], banks.size(), 0);
   for (const Kind kind : kValueKinds) {
-    const std::size_t count = std::min(cpu_->arguments.arity()[kind], banks.numbered()[kind]);
-    for (std::size_t index = 0; index < count; ++index)
-      stack_[base + banks.start(kind) + index] = cpu_->arguments.at(kind, index);
+    const std::span<const Word> arguments = cpu_->arguments.of(kind);
+    for (std::size_t index = 0; index < std::min<std::size_t>(arguments.size(), banks.numbered()[kind]); ++index)
+      stack_[base + banks.start(kind) + index] = arguments[index];
   }
   frames_.emplace_back() = {&code, jitcode, base};
   return cursor_at(0);

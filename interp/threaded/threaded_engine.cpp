@@ -2,8 +2,6 @@
 // handlers share.
 #include <algorithm>
 
-#include <absl/container/flat_hash_map.h>
-
 #include <jitcode/interp/engine.hpp>
 #include <jitcode/interp/threaded/emit.hpp>
 #include <jitcode/interp/threaded/execute_node.hpp>
@@ -39,6 +37,7 @@ class ThreadedEngine final : public Engine, public Thread {
         origin_(machine.heap) {
     cpu = &machine;
     const Program& program = cpu->program;
+    lowered_.resize(program.jitcodes.size());
     entries.resize(program.functions.size());
     declared_classes = program.types[kObjectType].family;
     for (std::uint32_t id = 0; TypeId{id} < program.types.next_id(); ++id) {
@@ -99,10 +98,11 @@ class ThreadedEngine final : public Engine, public Thread {
   // Inlined calls do not count their depth, so there are none where the limit is near.
   const Step* entry_of(std::uint32_t jitcode, const Arity& parameters, bool may_inline = true,
                        std::optional<std::uint32_t> start = {}) {
-    const Word variant = call_shape(parameters, Kind::void_) + (may_inline ? 1 : 0);
-    std::unique_ptr<Code>& code = lowered_[{jitcode, start.value_or(kNone), variant}];
-    if (!code) code = compile(lowerer_.lower(jitcode, parameters, start, may_inline));
-    return code->steps.data();
+    const Variant variant = {call_shape(parameters, Kind::void_), start.value_or(kNone), may_inline};
+    for (const auto& [known, code] : lowered_[jitcode]) {
+      if (known == variant) return code->steps.data();
+    }
+    return compile(jitcode, parameters, variant);
   }
 
   Resumption finish(Flow outcome, Resumption at) {
@@ -114,22 +114,34 @@ class ThreadedEngine final : public Engine, public Thread {
   Census* const census;
 
  private:
+  struct Variant {
+    Word shape;  // since extra arguments move the others' slots
+    std::uint32_t start;
+    bool may_inline;
+
+    bool operator==(const Variant&) const = default;
+  };
+
   static bool is_jitcode(Resumption at) { return at.step != nullptr && at.step != kHost.data(); }
   static Resumption caller_of(Resumption at) {
     return {FrameHeader::of(at.frame).call, FrameHeader::of(at.frame).caller};
   }
 
-  [[nodiscard]] std::unique_ptr<Code> compile(Routine routine) const {
+  [[gnu::noinline]] const Step* compile(std::uint32_t jitcode, Arity parameters, Variant variant) {
+    const auto start = variant.start == kNone ? std::nullopt : std::optional(variant.start);
+    Routine routine = lowerer_.lower(jitcode, parameters, start, variant.may_inline);
     const Choices choices = choose_forms(lowerer_, routine);
     std::unique_ptr<Code> code = emit(lowerer_, std::move(routine), choices, kUnlinked);
-    if (census == nullptr) return code;
+    if (census != nullptr) count_dispatches(choices, *code);
+    return lowered_[jitcode].emplace_back(variant, std::move(code)).second->steps.data();
+  }
+
+  void count_dispatches(const Choices& choices, Code& code) const {
     std::vector<Census::Tally>& tallies = census->routines.emplace_back();
-    for (Step& step : code->steps) {
-      tallies.push_back({choices.pieces[tallies.size()], step.site->node.op,
-                         std::exchange(step.handler, count_dispatch)});
+    for (Step& step : code.steps) {
+      tallies.push_back({choices.pieces[tallies.size()], std::exchange(step.handler, count_dispatch)});
     }
-    code->tallies = tallies.data();
-    return code;
+    code.tallies = tallies.data();
   }
 
   Resumption stop(Trap limit, Resumption at) {
@@ -143,8 +155,7 @@ class ThreadedEngine final : public Engine, public Thread {
     FrameHeader::of(frame) = header;
     Word* slot = frame;
     for (const Kind kind : kValueKinds) {
-      for (std::size_t index = 0; index < arguments.arity()[kind]; ++index)
-        *slot++ = arguments.at(kind, index);
+      for (const Word argument : arguments.of(kind)) *slot++ = argument;
     }
     return {entry_of(jitcode, arguments.arity(), header.depth_left >= kMaxInlineDepth, start),
             frame};
@@ -213,9 +224,7 @@ class ThreadedEngine final : public Engine, public Thread {
   std::uint32_t max_depth_;
   std::unique_ptr<Word[]> stack_;  // NOLINT(*-c-arrays): its pages stay untouched until used
   std::size_t stack_slots_ = 0;
-  // By jitcode, start and arguments, since extra ones move the others' slots.
-  absl::flat_hash_map<std::tuple<std::uint32_t, std::uint32_t, Word>, std::unique_ptr<Code>>
-      lowered_;
+  std::vector<std::vector<std::pair<Variant, std::unique_ptr<Code>>>> lowered_;  // by jitcode
   Flow outcome_;
   Resumption stopped_at_;
   RaiseOrigin origin_;
