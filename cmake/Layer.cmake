@@ -5,7 +5,10 @@ function(jitcode_options target)
     # RPython rounds after each float op.
     -ffp-contract=off -fno-math-errno)
   set_target_properties(${target} PROPERTIES
-    COMPILE_WARNING_AS_ERROR ${JITCODE_WARNINGS_ARE_ERRORS})
+    COMPILE_WARNING_AS_ERROR ${JITCODE_WARNINGS_ARE_ERRORS}
+    # Most of the time goes into headers, so files are compiled in batches. That needs the names in
+    # a target's unnamed namespaces to differ.
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 endfunction()
 
 # Makes the current folder the library jitcode_<name>, with headers under <jitcode/<name>/...>.

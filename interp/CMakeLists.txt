@@ -28,6 +28,10 @@ target_compile_definitions(jitcode_interp PRIVATE
   $<$<CONFIG:Release,RelWithDebInfo>:JITCODE_SIBLING_CALLS>
   $<$<CONFIG:Debug>:JITCODE_FEW_SUPERINSTRUCTIONS>)
 
+# Tests link these by themselves, or a replacement.
+set_source_files_properties(bytecode/switch_engine.cpp threaded/form.cpp threaded/handlers.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # From version 19, Clang would merge all the computed gotos into one.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 19)
   set_source_files_properties(bytecode/goto_engine.cpp PROPERTIES COMPILE_FLAGS

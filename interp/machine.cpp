@@ -13,17 +13,11 @@ Machine::Machine(std::shared_ptr<const Program> program, const MachineOptions& o
       engine_(
           (options.observer != nullptr ? kReferenceEngine : options.engine).make(cpu_, options)) {}
 
-void Machine::begin() {
+void Machine::begin(std::uint32_t test, std::span<const Value> arguments) {
   cpu_.fault.reset();
   cpu_.fuel = fuel_;
-  cpu_.test = kNone;
-  cpu_.arguments.clear();
-}
-
-Outcome Machine::call(const LinkedTest& like, std::span<const Value> arguments,
-                      std::uint32_t test) {
-  begin();
   cpu_.test = test;
+  cpu_.arguments.clear();
   for (const Value& argument : arguments) {
     if (argument.kind == Kind::void_ ||
         cpu_.arguments.arity()[argument.kind] == Arguments::kMaxPerKind) {
@@ -32,12 +26,21 @@ Outcome Machine::call(const LinkedTest& like, std::span<const Value> arguments,
     }
     cpu_.arguments.push(argument.kind, argument.bits);
   }
+}
+
+Outcome Machine::call(std::uint32_t jitcode, std::span<const Value> arguments) {
+  begin(kNone, arguments);
+  return run(jitcode, std::nullopt);
+}
+
+Outcome Machine::call(const LinkedTest& like, std::span<const Value> arguments,
+                      std::uint32_t test) {
+  begin(test, arguments);
   return run(like);
 }
 
 Outcome Machine::call_test(std::uint32_t test) {
-  begin();
-  cpu_.test = test;
+  begin(test);
   const LinkedTest& linked = program_->tests[test];
   for (const Datum& argument : linked.arguments)
     cpu_.arguments.push(argument.kind, cpu_.evaluate(argument));
@@ -45,13 +48,15 @@ Outcome Machine::call_test(std::uint32_t test) {
 }
 
 Outcome Machine::run(const LinkedTest& call) {
-  const std::uint32_t jitcode = call.jitcode;
-  const Position start = {jitcode, call.start.value_or(0)};
-  if (call.is_uncaught && !cpu_.has_stopped()) {
-    return {Outcome::Status::raised, {Kind::ref, cpu_.arguments.refs().back()}, {}, {start}, start};
-  }
+  if (!call.is_uncaught || cpu_.has_stopped()) return run(call.jitcode, call.start);
+  const Position start = {call.jitcode, call.start.value_or(0)};
+  return {Outcome::Status::raised, {Kind::ref, cpu_.arguments.refs().back()}, {}, {start}, start};
+}
+
+Outcome Machine::run(std::uint32_t jitcode, std::optional<std::uint32_t> offset) {
+  const Position start = {jitcode, offset.value_or(0)};
   const Jitcode& entry = program_->bytecode.jitcodes[jitcode];
-  if (!call.start && !cpu_.arguments.arity().covers(entry.signature.needs)) {
+  if (!offset && !cpu_.arguments.arity().covers(entry.signature.needs)) {
     cpu_.stop(Trap::call, explain_misfit(entry, cpu_.arguments.arity(), Kind::void_));
   }
   try {
@@ -63,7 +68,7 @@ Outcome Machine::run(const LinkedTest& call) {
     }
     if (const std::optional<Fault>& fault = cpu_.fault)
       return {Outcome::Status::stopped, {}, *fault, {start}};
-    const Flow flow = engine_->run(jitcode, call.start);
+    const Flow flow = engine_->run(jitcode, offset);
     if (const std::optional<Fault>& fault = cpu_.fault)
       return {Outcome::Status::stopped, {}, *fault, engine_->backtrace()};
     if (flow.to == Flow::To::handler)

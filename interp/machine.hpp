@@ -34,9 +34,7 @@ class Machine {
   explicit Machine(std::shared_ptr<const Program> program, const MachineOptions& options = {});
 
   // The arguments fill the registers of their kind, in order.
-  Outcome call(std::uint32_t jitcode, std::span<const Value> arguments) {
-    return call({.jitcode = jitcode}, arguments, kNone);
-  }
+  Outcome call(std::uint32_t jitcode, std::span<const Value> arguments);
 
   // Starts where `like` does, with these arguments for its own and the `.given` stubs of `test`.
   Outcome call(const LinkedTest& like, std::span<const Value> arguments, std::uint32_t test);
@@ -51,8 +49,9 @@ class Machine {
   [[nodiscard]] const Program& program() const { return *program_; }
 
  private:
-  void begin();
+  void begin(std::uint32_t test, std::span<const Value> arguments = {});
   Outcome run(const LinkedTest& call);
+  Outcome run(std::uint32_t jitcode, std::optional<std::uint32_t> offset);
 
   std::shared_ptr<const Program> program_;
   std::int64_t fuel_;

@@ -4,8 +4,6 @@
 namespace jitcode {
 namespace {
 
-using Form = Operand::Form;
-
 class Assembler {
  public:
   explicit Assembler(Listing& listing) : listing_(&listing) {}
@@ -41,7 +39,8 @@ class Assembler {
       emit_two(live_count_++);
     }
     std::vector<Operand>& lists = jitcode_.live_lists;
-    lists.push_back({Form::list, Kind::void_, static_cast<std::uint32_t>(live.operands.size()), 0});
+    lists.push_back(
+        {Operand::Form::list, Kind::void_, static_cast<std::uint32_t>(live.operands.size()), 0});
     lists.insert(lists.end(), live.operands.begin(), live.operands.end());
   }
 
@@ -50,22 +49,22 @@ class Assembler {
     for (const Operand& operand : instruction.operands) {
       jitcode_.columns.push_back(operand.column);
       switch (operand.form) {
-        case Form::reg:
-        case Form::list: emit(operand.index); break;
-        case Form::constant:
+        case Operand::Form::reg:
+        case Operand::Form::list: emit(operand.index); break;
+        case Operand::Form::constant:
           jitcode_.constants.push_back(
               {static_cast<std::uint32_t>(jitcode_.code.size()), operand.index});
           emit(kConstantByte);
           break;
-        case Form::descr:
+        case Operand::Form::descr:
           emit_two(jitcode_.descrs.size());
           jitcode_.descrs.push_back(operand.index);
           break;
-        case Form::label:
+        case Operand::Form::label:
           emit_two(listing_->offset_of(listing_->target_of(operand)));
           jitcode_.label_uses.push_back(operand.index);
           break;
-        case Form::cases: emit_two(operand.index); break;
+        case Operand::Form::cases: emit_two(operand.index); break;
       }
     }
     if (instruction.result) emit(instruction.result->index);

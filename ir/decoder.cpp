@@ -8,8 +8,6 @@
 namespace jitcode {
 namespace {
 
-using Form = Operand::Form;
-
 class Decoder {
  public:
   Decoder(const ModuleTables& tables, const Jitcode& jitcode)
@@ -66,17 +64,17 @@ class Decoder {
   void decode_live(Instruction& live) {
     if (jitcode_->live_size > 0) check(two_bytes() == lives_++);
     const Operand list = next(jitcode_->live_lists, live_items_);
-    check(list.form == Form::list);
+    check(list.form == Operand::Form::list);
     for (std::uint32_t count = 0; sound_ && count < list.index; ++count) {
       const Operand& item = live.operands.emplace_back(next(jitcode_->live_lists, live_items_));
-      check((item.form == Form::reg && item.kind < Kind::void_ &&
+      check((item.form == Operand::Form::reg && item.kind < Kind::void_ &&
              item.index < limits::kRegistersPerKind) ||
-            (item.form == Form::label && item.index < listing_.labels.size()) ||
-            (item.form == Form::constant && item.index < tables_->constants.size()));
+            (item.form == Operand::Form::label && item.index < listing_.labels.size()) ||
+            (item.form == Operand::Form::constant && item.index < tables_->constants.size()));
     }
   }
 
-  void add(Instruction& instruction, Form form, Kind kind, std::uint32_t index) {
+  void add(Instruction& instruction, Operand::Form form, Kind kind, std::uint32_t index) {
     const std::vector<std::uint32_t>& columns = jitcode_->columns;
     const std::uint32_t column =
         columns_ < columns.size() ? columns[columns_++] : instruction.location.column;
@@ -86,12 +84,12 @@ class Decoder {
   void decode_value(Kind kind, Instruction& instruction) {
     const std::vector<Jitcode::ConstantSite>& sites = jitcode_->constants;
     if (constants_ == sites.size() || sites[constants_].position != at_) {
-      add(instruction, Form::reg, kind, byte());
+      add(instruction, Operand::Form::reg, kind, byte());
       return;
     }
     const std::uint32_t constant = sites[constants_++].constant;
     check(byte() == kConstantByte && constant < tables_->constants.size());
-    add(instruction, Form::constant, Kind::void_, constant);
+    add(instruction, Operand::Form::constant, Kind::void_, constant);
   }
 
   void decode_operand(Parameter parameter, Instruction& instruction) {
@@ -99,21 +97,21 @@ class Decoder {
       decode_value(parameter.kind, instruction);
     } else if (parameter.role == Role::list) {
       const std::uint32_t length = byte();
-      add(instruction, Form::list, parameter.kind, length);
+      add(instruction, Operand::Form::list, parameter.kind, length);
       for (std::uint32_t item = 0; item < length; ++item) decode_value(parameter.kind, instruction);
     } else if (parameter.role == Role::label) {
       const std::uint32_t label = next(jitcode_->label_uses, label_uses_);
       jumps_.emplace_back(label, two_bytes());
-      add(instruction, Form::label, Kind::void_, label);
+      add(instruction, Operand::Form::label, Kind::void_, label);
     } else if (parameter.role == Role::cases) {
       const std::uint32_t index = two_bytes();
       check(index == switches_++ && index < listing_.switches.size());
-      add(instruction, Form::cases, Kind::void_, index);
+      add(instruction, Operand::Form::cases, Kind::void_, index);
     } else {
       check(two_bytes() == descrs_);
       const std::uint32_t descr = next(jitcode_->descrs, descrs_);
       check(descr < tables_->descrs.size());
-      add(instruction, Form::descr, Kind::void_, descr);
+      add(instruction, Operand::Form::descr, Kind::void_, descr);
     }
   }
 

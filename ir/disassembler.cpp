@@ -7,8 +7,6 @@
 namespace jitcode {
 namespace {
 
-using Form = Operand::Form;
-
 char list_letter(Kind kind) { return static_cast<char>(letter_of(kind) - 'a' + 'A'); }
 
 std::string format_header(const JitcodeHead& head) {
@@ -42,12 +40,12 @@ std::string format_register(Register reg) {
 std::string format_operand(const ModuleTables& tables, const Listing& listing,
                            const Operand& operand) {
   switch (operand.form) {
-    case Form::reg: return format_register(operand.reg());
-    case Form::constant: return "$" + tables.constants.text(operand.index);
-    case Form::descr: return tables.descrs.text(operand.index);
-    case Form::label: return listing.labels[operand.index].name;
-    case Form::list: return {list_letter(operand.kind), '['};
-    case Form::cases: break;
+    case Operand::Form::reg: return format_register(operand.reg());
+    case Operand::Form::constant: return "$" + tables.constants.text(operand.index);
+    case Operand::Form::descr: return tables.descrs.text(operand.index);
+    case Operand::Form::label: return listing.labels[operand.index].name;
+    case Operand::Form::list: return {list_letter(operand.kind), '['};
+    case Operand::Form::cases: break;
   }
   std::string cases;
   for (const Case& item : listing.switches[operand.index]) {
@@ -65,7 +63,7 @@ std::string format_instruction(const ModuleTables& tables, const Listing& listin
     const Operand& operand = operands[at];
     const bool is_first = at == 0;
     text += (is_first ? " " : ", ") + format_operand(tables, listing, operand);
-    if (operand.form == Form::list) {
+    if (operand.form == Operand::Form::list) {
       for (std::uint32_t item = 0; item < operand.index; ++item) {
         text += (item == 0 ? "" : ", ") + format_operand(tables, listing, operands[++at]);
       }

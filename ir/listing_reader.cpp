@@ -11,8 +11,6 @@
 namespace jitcode {
 namespace {
 
-using Form = Operand::Form;
-
 constexpr auto kBeforeJtransform = std::to_array<std::string_view>(
     {"direct_call", "indirect_call", "getfield", "setfield", "getarrayitem", "setarrayitem",
      "getarraysize", "malloc", "malloc_varsize", "cast_pointer", "same_as"});
@@ -153,17 +151,17 @@ void ListingReader::read_operand(Cursor& cursor, Instruction& instruction) {
     }
     instruction.shows_targets = true;
   } else if (first == '<' && cursor.accept("<SwitchDictDescr")) {
-    operands.push_back({Form::cases, Kind::void_, read_cases(cursor), location.column});
+    operands.push_back({Operand::Form::cases, Kind::void_, read_cases(cursor), location.column});
   } else if (first == '-' || (first >= '0' && first <= '9')) {
     cursor.fail("a constant starts with `$`", fmt::format("write ${}", Cursor(cursor).term()));
   } else {
     const std::string_view text = cursor.term();
     if (text.empty()) cursor.fail_expecting("an operand");
     if (std::ranges::all_of(text, is_word_character)) {
-      operands.push_back({Form::label, Kind::void_, label_named(text), location.column});
+      operands.push_back({Operand::Form::label, Kind::void_, label_named(text), location.column});
     } else {
-      operands.push_back(
-          {Form::descr, Kind::void_, tables_->descrs.intern(text, location), location.column});
+      operands.push_back({Operand::Form::descr, Kind::void_, tables_->descrs.intern(text, location),
+                          location.column});
     }
   }
 }
@@ -172,19 +170,19 @@ Operand ListingReader::read_value(Cursor& cursor) {
   const std::uint32_t column = cursor.location().column;
   if (cursor.peek() == '%') {
     const Register reg = read_register(cursor);
-    return {Form::reg, reg.kind, reg.index, column};
+    return {Operand::Form::reg, reg.kind, reg.index, column};
   }
   if (!cursor.accept('$')) cursor.fail_expecting("a register, a constant or `]`");
   const Location location = cursor.location();
   const std::string_view text = cursor.term();
-  return {Form::constant, Kind::void_, tables_->constants.intern(text, location), column};
+  return {Operand::Form::constant, Kind::void_, tables_->constants.intern(text, location), column};
 }
 
 void ListingReader::read_list(Cursor& cursor, Operands& operands) {
   const Location location = cursor.location();
   const std::size_t header = operands.size();
   const Kind kind = kind_of_letter(static_cast<char>(cursor.peek() - 'A' + 'a'));
-  operands.push_back({Form::list, kind, 0, location.column});
+  operands.push_back({Operand::Form::list, kind, 0, location.column});
   cursor.advance(2);
   while (!cursor.accept(']')) {
     if (++operands[header].index > limits::kListItems) {

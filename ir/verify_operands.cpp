@@ -13,8 +13,6 @@
 namespace jitcode {
 namespace {
 
-using Form = Operand::Form;
-
 bool constant_fits(const Literal& constant, Kind kind) {
   switch (constant.form) {
     case Literal::Form::real: return kind == Kind::float_;
@@ -75,11 +73,11 @@ class OperandVerifier {
 
   void verify_live() {
     for (const Operand& operand : instruction_->operands) {
-      if (operand.form == Form::label) {
+      if (operand.form == Operand::Form::label) {
         verify_label(operand.index, operand.column);
-      } else if (operand.form == Form::reg) {
+      } else if (operand.form == Operand::Form::reg) {
         listing_->banks.include(operand.reg());
-      } else if (operand.form != Form::constant) {
+      } else if (operand.form != Operand::Form::constant) {
         fail(operand.column, "-live- lists registers", "take this out");
       }
     }
@@ -94,7 +92,7 @@ class OperandVerifier {
         return fail_with_usage(instruction_->location.column,
                                fmt::format("{} lacks {}", op.name, describe(parameter.role)));
       }
-      const std::size_t items = rest[0].form == Form::list ? rest[0].index : 0;
+      const std::size_t items = rest[0].form == Operand::Form::list ? rest[0].index : 0;
       if (!verify_operand(rest[0], rest.subspan(1, items), parameter)) return false;
       rest = rest.subspan(1 + items);
     }
@@ -107,19 +105,21 @@ class OperandVerifier {
     switch (parameter.role) {
       case Role::value: return verify_value(operand, parameter.kind);
       case Role::list:
-        if (operand.form != Form::list || operand.kind != parameter.kind) {
+        if (operand.form != Operand::Form::list || operand.kind != parameter.kind) {
           return mismatch(operand, fmt::format("a list of {}s", name_of(parameter.kind)));
         }
         return std::ranges::all_of(
             items, [&](const Operand& item) { return verify_value(item, parameter.kind); });
       case Role::label:
-        if (operand.form == Form::label) return verify_label(operand.index, operand.column);
+        if (operand.form == Operand::Form::label)
+          return verify_label(operand.index, operand.column);
         break;
       case Role::cases:
-        if (operand.form == Form::cases) return verify_cases(operand);
+        if (operand.form == Operand::Form::cases) return verify_cases(operand);
         break;
       default:
-        if (operand.form == Form::descr && tables_->descrs[operand.index].fits(parameter.role)) {
+        if (operand.form == Operand::Form::descr &&
+            tables_->descrs[operand.index].fits(parameter.role)) {
           if (parameter.role == Role::call) compare_call_descr(operand);
           return true;
         }
@@ -128,11 +128,11 @@ class OperandVerifier {
   }
 
   bool verify_value(const Operand& operand, Kind kind) {
-    if (operand.form == Form::reg && operand.kind == kind) {
+    if (operand.form == Operand::Form::reg && operand.kind == kind) {
       listing_->banks.include(operand.reg());
       return true;
     }
-    if (operand.form != Form::constant) return mismatch(operand, with_article(kind));
+    if (operand.form != Operand::Form::constant) return mismatch(operand, with_article(kind));
     const Literal& constant = tables_->constants[operand.index];
     const bool names_callee =
         constant.form == Literal::Form::bytes &&

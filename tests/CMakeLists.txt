@@ -6,6 +6,7 @@ add_executable(unit_tests
   interp/random_program.cpp
   ir/jcb_test.cpp ir/text_test.cpp)
 jitcode_options(unit_tests)
+set_source_files_properties(support/catch_main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(unit_tests PRIVATE .)
 target_link_libraries(unit_tests PRIVATE jitcode::tools Catch2::Catch2 Threads::Threads)
 target_compile_definitions(unit_tests PRIVATE JITCODE_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")

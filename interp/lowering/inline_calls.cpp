@@ -9,7 +9,7 @@ namespace {
 // In nodes.
 constexpr double kWorthOfOneCall = 32;
 constexpr double kLargestCallee = 100;
-constexpr std::size_t kGrowth = 400;
+constexpr std::size_t kGrowthByInlining = 400;
 
 // A callee with more bytes than this for each node allowed is not even looked at.
 constexpr double kBytesPerNode = 20;
@@ -93,7 +93,7 @@ void splice(Routine& routine, std::uint32_t index, const Routine& callee) {
 }  // namespace
 
 void inline_calls(Lowerer& lowerer, Routine& routine) {
-  const std::size_t limit = routine.size() + kGrowth;
+  const std::size_t limit = routine.size() + kGrowthByInlining;
   for (std::uint32_t round = 0; round < kMaxInlineDepth; ++round) {
     const std::uint32_t before = routine.size();
     for (const Candidate& candidate : find_candidates(lowerer, routine)) {

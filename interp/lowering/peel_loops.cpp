@@ -8,7 +8,7 @@ namespace {
 
 // In nodes.
 constexpr std::size_t kLargestLoop = 150;
-constexpr std::size_t kGrowth = 500;
+constexpr std::size_t kGrowthByPeeling = 500;
 
 // The copy goes at the end. Node 0 is in no loop.
 void peel(Routine& routine, const ControlFlow& flow, Loop loop) {
@@ -60,7 +60,7 @@ void jump_into_loops(Routine& routine) {
 void peel_loops(Lowerer& /*lowerer*/, Routine& routine) {
   jump_into_loops(routine);
   ControlFlow flow(routine);
-  const std::size_t limit = routine.size() + kGrowth;
+  const std::size_t limit = routine.size() + kGrowthByPeeling;
   std::vector<Loop> loops = flow.find_loops();
   std::ranges::stable_sort(loops, std::greater(), [&](const Loop& loop) {
     return flow.blocks[loop.blocks[0]].loop_depth;

@@ -6,8 +6,6 @@
 namespace jitcode {
 namespace {
 
-using Form = Operand::Form;
-
 class Translator {
  public:
   Translator(Cpu& cpu, std::uint32_t jitcode)
@@ -85,15 +83,17 @@ class Translator {
 
   void add_operand(const Operand& operand, Node& node) {
     switch (operand.form) {
-      case Form::reg: node.inputs.push_back(input_for(operand.reg())); break;
-      case Form::constant: node.inputs.push_back(next_constant()); break;
-      case Form::list: node.list_lengths.push_back(static_cast<std::uint8_t>(operand.index)); break;
-      case Form::label: node.target = listing_.target_of(operand); break;
-      case Form::descr:
+      case Operand::Form::reg: node.inputs.push_back(input_for(operand.reg())); break;
+      case Operand::Form::constant: node.inputs.push_back(next_constant()); break;
+      case Operand::Form::list:
+        node.list_lengths.push_back(static_cast<std::uint8_t>(operand.index));
+        break;
+      case Operand::Form::label: node.target = listing_.target_of(operand); break;
+      case Operand::Form::descr:
         if (node.descrs == nullptr) node.descrs = descr_;
         ++descr_;
         break;
-      case Form::cases: {
+      case Operand::Form::cases: {
         std::vector<SwitchTable::value_type> cases;
         for (const Case& item : listing_.switches[operand.index])
           cases.emplace_back(item.key, listing_.labels[item.label].target);

@@ -51,12 +51,13 @@ class ThreadedEngine final : public Engine, public Thread {
 
   Flow run(std::uint32_t jitcode, std::optional<std::uint32_t> start) override {
     stopped_at_ = {};
-    resumption = enter(jitcode, start, {kHost.data(), stack_.get(), Int{max_depth_} - 1},
-                       &stack_[kEntryFrame]);
-    while (resumption.step != nullptr) {
-      const Resumption next = std::exchange(resumption, {});
+    Resumption next = enter(jitcode, start, {kHost.data(), stack_.get(), Int{max_depth_} - 1},
+                            &stack_[kEntryFrame]);
+    // Without tail calls, each handler comes back here.
+    do {
       next.step->handler(JITCODE_STATE_RESUMED(next, *this));
-    }
+      if constexpr (!JITCODE_HAS_TAIL_CALLS) next = std::exchange(resumption, {});
+    } while (!JITCODE_HAS_TAIL_CALLS && next.step != nullptr);
     return outcome_;
   }
 
@@ -98,7 +99,8 @@ class ThreadedEngine final : public Engine, public Thread {
   // Inlined calls do not count their depth, so there are none where the limit is near.
   const Step* entry_of(std::uint32_t jitcode, const Arity& parameters, bool may_inline = true,
                        std::optional<std::uint32_t> start = {}) {
-    const Variant variant = {call_shape(parameters, Kind::void_), start.value_or(kNone), may_inline};
+    const Variant variant = {call_shape(parameters, Kind::void_), start.value_or(kNone),
+                             may_inline};
     for (const auto& [known, code] : lowered_[jitcode]) {
       if (known == variant) return code->steps.data();
     }
@@ -139,7 +141,8 @@ class ThreadedEngine final : public Engine, public Thread {
   void count_dispatches(const Choices& choices, Code& code) const {
     std::vector<Census::Tally>& tallies = census->routines.emplace_back();
     for (Step& step : code.steps) {
-      tallies.push_back({choices.pieces[tallies.size()], std::exchange(step.handler, count_dispatch)});
+      tallies.push_back(
+          {choices.pieces[tallies.size()], std::exchange(step.handler, count_dispatch)});
     }
     code.tallies = tallies.data();
   }

@@ -6,11 +6,7 @@
 #include <jitcode/ir/spelling.hpp>
 
 namespace jitcode {
-namespace {
-
-using Form = TypeDecl::Form;
-
-}  // namespace
+namespace {}  // namespace
 
 DeclaredTypes::DeclaredTypes(const Linking& linking) : linking_(&linking) {
   add_builtins();
@@ -20,7 +16,7 @@ DeclaredTypes::DeclaredTypes(const Linking& linking) : linking_(&linking) {
   for (const bool classes : {true, false}) {
     for (const TypeDecl& declaration : declarations) {
       const bool is_root = declaration.base.empty() || (classes && declaration.base == "object");
-      if (is_root && (declaration.form == Form::class_) == classes) {
+      if (is_root && (declaration.form == TypeDecl::Form::class_) == classes) {
         add_family(declaration, classes ? kObjectType : TypeId::none, 1);
       }
     }
@@ -70,7 +66,7 @@ void DeclaredTypes::index_declarations() {
   for (const TypeDecl& declaration : declarations) {
     if (linking_->diagnostics.is_full()) return;
     if (declaration.base.empty() ||
-        (declaration.base == "object" && declaration.form == Form::class_))
+        (declaration.base == "object" && declaration.form == TypeDecl::Form::class_))
       continue;
     const auto base = declarations_.find(declaration.base);
     if (base != declarations_.end() && base->second->form == declaration.form) {
@@ -81,11 +77,11 @@ void DeclaredTypes::index_declarations() {
     for (const auto& [name, other] : declarations_) {
       if (other->form == declaration.form) spelling.consider(name);
     }
-    linking_->error(
-        declaration.location,
-        fmt::format("there is no {} `{}` to derive from",
-                    declaration.form == Form::class_ ? "class" : "struct", declaration.base),
-        spelling.suggestion("declare it"));
+    linking_->error(declaration.location,
+                    fmt::format("there is no {} `{}` to derive from",
+                                declaration.form == TypeDecl::Form::class_ ? "class" : "struct",
+                                declaration.base),
+                    spelling.suggestion("declare it"));
   }
 }
 
@@ -96,15 +92,15 @@ void DeclaredTypes::add_family(const TypeDecl& declaration, TypeId base, std::si
     return;
   }
   TypeTable& types = linking_->program.types;
-  Type& type = declaration.form == Form::array ? types.add_array(declaration.name)
-               : declaration.form == Form::raw ? types.add_raw(declaration.name)
-                                               : types.add_struct(declaration.name, base);
+  Type& type = declaration.form == TypeDecl::Form::array ? types.add_array(declaration.name)
+               : declaration.form == TypeDecl::Form::raw ? types.add_raw(declaration.name)
+                                                         : types.add_struct(declaration.name, base);
   if (!linking_->program.type_names.emplace(declaration.name, type.id()).second) return;
-  if (declaration.form == Form::class_) classes_.push_back({&type, &declaration});
+  if (declaration.form == TypeDecl::Form::class_) classes_.push_back({&type, &declaration});
   for (const MemberDecl& member : declaration.members) {
     if (member.form == MemberDecl::Form::field) {
       add_member(type, member);
-    } else if (declaration.form != Form::class_) {
+    } else if (declaration.form != TypeDecl::Form::class_) {
       linking_->error(member.location, "only a class has vtable slots", "declare it with `.class`");
     }
   }

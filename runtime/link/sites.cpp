@@ -10,14 +10,12 @@
 namespace jitcode {
 namespace {
 
-using Form = Operand::Form;
-
 // A site with no operand number means the operand that is most in need of a binding.
 enum class Need : std::uint8_t { cannot_be_bound, gives_its_value, is_descr, is_unknown };
 
 Need need_of(const ModuleTables& tables, const Operand& operand, Role role) {
-  if (operand.form == Form::descr && role != Role::call) return Need::is_descr;
-  if (operand.form != Form::constant) return Need::cannot_be_bound;
+  if (operand.form == Operand::Form::descr && role != Role::call) return Need::is_descr;
+  if (operand.form != Operand::Form::constant) return Need::cannot_be_bound;
   return tables.constants[operand.index].form == Literal::Form::unknown ? Need::is_unknown
                                                                         : Need::gives_its_value;
 }
@@ -132,8 +130,9 @@ class Surveyor {
     for_each_operand(instruction, [&](const Operand& operand, Parameter parameter) {
       site.parameter = parameter;
       site.location = instruction.location.at_column(operand.column);
-      if (operand.form == Form::constant) add(site, operand, sites_.constants, constant_bindings_);
-      if (operand.form == Form::descr) add(site, operand, sites_.descrs, descr_bindings_);
+      if (operand.form == Operand::Form::constant)
+        add(site, operand, sites_.constants, constant_bindings_);
+      if (operand.form == Operand::Form::descr) add(site, operand, sites_.descrs, descr_bindings_);
       ++site.operand;
     });
 
@@ -162,7 +161,7 @@ class Surveyor {
   void track_makers(const Instruction& instruction, std::uint32_t first_descr) {
     const OpInfo& op = info(instruction.op);
     const auto is_ref_register = [&] {
-      return !instruction.operands.empty() && instruction.operands[0].form == Form::reg &&
+      return !instruction.operands.empty() && instruction.operands[0].form == Operand::Form::reg &&
              instruction.operands[0].kind == Kind::ref;
     };
     std::uint32_t maker = is_ref_register() ? makers_[instruction.operands[0].index] : kNone;

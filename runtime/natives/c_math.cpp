@@ -36,7 +36,7 @@ Float split_fraction(Cpu& cpu, Float a, Int whole_address) {
   return fraction;
 }
 
-constexpr std::array kNatives = {
+constexpr std::array kCMathNatives = {
     by_name<unary<std::acos>>("c.acos"),
     by_name<unary<std::acosh>>("c.acosh"),
     by_name<unary<std::asin>>("c.asin"),
@@ -71,6 +71,6 @@ constexpr std::array kNatives = {
 
 }  // namespace
 
-std::span<const Native> c_math_natives() { return kNatives; }
+std::span<const Native> c_math_natives() { return kCMathNatives; }
 
 }  // namespace jitcode

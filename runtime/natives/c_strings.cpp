@@ -38,7 +38,7 @@ Int change_case(Cpu& /*cpu*/, Int code) {
 }
 
 // RPython declares memcpy and memset with no result.
-constexpr std::array kNatives = {
+constexpr std::array kCStringNatives = {
     by_name<length>("c.strlen"),
     by_name<move>("c.memcpy"),
     by_name<move>("c.memmove"),
@@ -50,6 +50,6 @@ constexpr std::array kNatives = {
 
 }  // namespace
 
-std::span<const Native> c_string_natives() { return kNatives; }
+std::span<const Native> c_string_natives() { return kCStringNatives; }
 
 }  // namespace jitcode

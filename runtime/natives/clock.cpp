@@ -54,7 +54,7 @@ Int select(Cpu& cpu, Int descriptors, Int /*read*/, Int /*write*/, Int /*except*
   return 0;
 }
 
-constexpr std::array kNatives = {
+constexpr std::array kClockNatives = {
     by_name<get_time_of_day>("c.gettimeofday"),
     by_name<clock_get_time>("c.clock_gettime"),
     by_name<select>("c.select"),
@@ -64,6 +64,6 @@ constexpr std::array kNatives = {
 
 }  // namespace
 
-std::span<const Native> clock_natives() { return kNatives; }
+std::span<const Native> clock_natives() { return kClockNatives; }
 
 }  // namespace jitcode

@@ -106,7 +106,7 @@ Float strtod(Cpu& cpu, Int address, Int end_address) {
   return value;
 }
 
-constexpr std::array kNatives = {
+constexpr std::array kFloatTextNatives = {
     by_name<dtoa>("c._PyPy_dg_dtoa"),
     by_name<raw_free>("c._PyPy_dg_freedtoa"),
     by_name<strtod>("c._PyPy_dg_strtod"),
@@ -114,6 +114,6 @@ constexpr std::array kNatives = {
 
 }  // namespace
 
-std::span<const Native> float_text_natives() { return kNatives; }
+std::span<const Native> float_text_natives() { return kFloatTextNatives; }
 
 }  // namespace jitcode

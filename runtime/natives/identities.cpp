@@ -48,7 +48,7 @@ void collect(Cpu& cpu) {
 // Being an argument is what keeps the object alive up to here.
 void keep_alive(Cpu& /*cpu*/, Ref /*object*/) {}
 
-constexpr std::array kNatives = {
+constexpr std::array kIdentityNatives = {
     by_name<identity_hash>("llop.gc_identityhash"),
     by_name<unique_id>("llop.gc_id"),
     by_name<weakref_create>("llop.weakref_create"),
@@ -59,6 +59,6 @@ constexpr std::array kNatives = {
 
 }  // namespace
 
-std::span<const Native> identity_natives() { return kNatives; }
+std::span<const Native> identity_natives() { return kIdentityNatives; }
 
 }  // namespace jitcode

@@ -48,7 +48,7 @@ Int array_length(Cpu& cpu, Ref array) {
 Ref force_virtual(Cpu& /*cpu*/, Ref object) { return object; }
 void force_virtualizable(Cpu& /*cpu*/, Ref /*object*/) {}
 
-constexpr std::array kNatives = {
+constexpr std::array kMemoryNatives = {
     by_oopspec<array_copy>("OS_ARRAYCOPY", 1),
     by_oopspec<array_move>("OS_ARRAYMOVE", 9),
     by_oopspec<shrink_array>("OS_SHRINK_ARRAY", 3),
@@ -63,6 +63,6 @@ constexpr std::array kNatives = {
 
 }  // namespace
 
-std::span<const Native> memory_natives() { return kNatives; }
+std::span<const Native> memory_natives() { return kMemoryNatives; }
 
 }  // namespace jitcode

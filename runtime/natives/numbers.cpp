@@ -22,7 +22,7 @@ Int rotate_left_32(Cpu& /*cpu*/, Int a, Int count) {
 // A single float already travels as its bits.
 Int same_bits(Cpu& /*cpu*/, Int a) { return static_cast<std::uint32_t>(a); }
 
-constexpr std::array kNatives = {
+constexpr std::array kNumberNatives = {
     by_oopspec<floored_div>("OS_INT_PY_DIV", 12),
     by_oopspec<unsigned_div>("OS_INT_UDIV", 13),
     by_oopspec<floored_mod>("OS_INT_PY_MOD", 14),
@@ -39,6 +39,6 @@ constexpr std::array kNatives = {
 
 }  // namespace
 
-std::span<const Native> number_natives() { return kNatives; }
+std::span<const Native> number_natives() { return kNumberNatives; }
 
 }  // namespace jitcode

@@ -25,7 +25,7 @@ Int write(Cpu& cpu, Int descriptor, Int address, Int count) {
 Int get_errno(Cpu& cpu) { return cpu.process.error_number; }
 void set_errno(Cpu& cpu, Int number) { cpu.process.error_number = number; }
 
-constexpr std::array kNatives = {
+constexpr std::array kOutputNatives = {
     by_name<write>("c.write"),
     by_name<get_errno>("c.get_errno"),
     by_name<set_errno>("c.set_errno"),
@@ -33,6 +33,6 @@ constexpr std::array kNatives = {
 
 }  // namespace
 
-std::span<const Native> output_natives() { return kNatives; }
+std::span<const Native> output_natives() { return kOutputNatives; }
 
 }  // namespace jitcode

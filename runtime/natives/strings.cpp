@@ -212,7 +212,7 @@ Ref string_to_unicode(Cpu& cpu, Ref string) {
 }
 
 template <class Number>
-Ref to_decimal(Cpu& cpu, Number number) {
+Ref int_to_string(Cpu& cpu, Number number) {
   return make_string<Byte>(cpu, std::to_string(number));
 }
 
@@ -273,12 +273,12 @@ constexpr auto natives_for() {
 
 constexpr std::array kOthers = {
     by_oopspec<string_to_unicode>("OS_STR2UNICODE", 2),
-    by_name<to_decimal<Int>>("ll_int2dec", "Signed"),
-    by_name<to_decimal<Word>>("ll_int2dec", "Unsigned"),
-    by_name<to_decimal<Int>>("ll_int2dec", "INT"),
-    by_name<to_decimal<Int>>("ll_str", "IntegerR_INT"),
-    by_name<to_decimal<Int>>("ll_str", "IntegerR_Signed"),
-    by_name<to_decimal<Word>>("ll_str", "IntegerR_Unsigned"),
+    by_name<int_to_string<Int>>("ll_int2dec", "Signed"),
+    by_name<int_to_string<Word>>("ll_int2dec", "Unsigned"),
+    by_name<int_to_string<Int>>("ll_int2dec", "INT"),
+    by_name<int_to_string<Int>>("ll_str", "IntegerR_INT"),
+    by_name<int_to_string<Int>>("ll_str", "IntegerR_Signed"),
+    by_name<int_to_string<Word>>("ll_str", "IntegerR_Unsigned"),
     by_name<to_hex<Int>>("ll_int2hex", "Signed"),
     by_name<to_hex<Word>>("ll_int2hex", "Unsigned"),
     by_name<to_octal<Int>>("ll_int2oct", "Signed"),
@@ -288,7 +288,7 @@ constexpr std::array kOthers = {
     by_name<join>("ll_join_strs_look_inside_iff"),
 };
 
-constexpr auto kNatives = [] {
+constexpr auto kStringNatives = [] {
   constexpr auto kForBytes = natives_for<Byte>();
   std::array<Native, (2 * kForBytes.size()) + kOthers.size()> all;
   auto* end = std::ranges::copy(kForBytes, all.begin()).out;
@@ -299,6 +299,6 @@ constexpr auto kNatives = [] {
 
 }  // namespace
 
-std::span<const Native> string_natives() { return kNatives; }
+std::span<const Native> string_natives() { return kStringNatives; }
 
 }  // namespace jitcode

@@ -37,7 +37,7 @@ void store_ref(Cpu& cpu, Int offset, Ref value) {
   cpu.process.thread_local_refs.try_emplace(offset, cpu.heap, value);
 }
 
-constexpr std::array kNatives = {
+constexpr std::array kThreadLocalNatives = {
     Native{"OS_THREADLOCALREF_GET", {}, 5, {{{1, 0, 0}}}, std::nullopt, get},
     by_name<store_int>("llop.threadlocalref_store_i"),
     by_name<store_ref>("llop.threadlocalref_store_r"),
@@ -45,6 +45,6 @@ constexpr std::array kNatives = {
 
 }  // namespace
 
-std::span<const Native> thread_local_natives() { return kNatives; }
+std::span<const Native> thread_local_natives() { return kThreadLocalNatives; }
 
 }  // namespace jitcode

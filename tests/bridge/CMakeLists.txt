@@ -10,7 +10,8 @@ target_compile_options(jitcode_with_faults PRIVATE
 target_link_libraries(jitcode_with_faults PRIVATE jitcode::cli)
 add_dependencies(jitcode_with_faults jitcode)
 set_target_properties(jitcode_with_faults PROPERTIES
-  EXPORT_COMPILE_COMMANDS OFF RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_test(NAME bridge-set-up COMMAND ${rpython} -c "import rpython")
 set_tests_properties(bridge-set-up PROPERTIES LABELS bridge FIXTURES_SETUP rpython)

@@ -1,6 +1,6 @@
 from support.command import CommandTest
 
-ENGINES = ['default', 'switch']
+ENGINES = ['switch', 'goto', 'tail', 'threaded', 'default']
 
 
 class RunTest(CommandTest):
