@@ -38,7 +38,9 @@ BENCHMARK(call_from_cpp);  // NOLINT(bugprone-throwing-static-initialization)
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
+  std::free(memory);
+}
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 BENCHMARK_MAIN();

@@ -64,7 +64,9 @@ class Arguments {
   }
 
   [[nodiscard]] Word at(Kind kind, std::size_t index) const { return words_[kind][index]; }
-  [[nodiscard]] std::span<const Word> of(Kind kind) const { return {words_[kind].data(), counts_[kind]}; }
+  [[nodiscard]] std::span<const Word> of(Kind kind) const {
+    return {words_[kind].data(), counts_[kind]};
+  }
   [[nodiscard]] std::span<Word> refs() { return {words_[Kind::ref].data(), counts_[Kind::ref]}; }
 
   // In the order of a call's lists: ints, refs, floats.

@@ -79,7 +79,8 @@ BytecodeCursor BytecodeEngine::push(std::uint32_t jitcode) {
   std::fill_n(&stack_[base], banks.size(), 0);
   for (const Kind kind : kValueKinds) {
     const std::span<const Word> arguments = cpu_->arguments.of(kind);
-    for (std::size_t index = 0; index < std::min<std::size_t>(arguments.size(), banks.numbered()[kind]); ++index)
+    for (std::size_t index = 0;
+         index < std::min<std::size_t>(arguments.size(), banks.numbered()[kind]); ++index)
       stack_[base + banks.start(kind) + index] = arguments[index];
   }
   frames_.emplace_back() = {&code, jitcode, base};
