@@ -15,9 +15,10 @@ jitcode_layer(cli
   export.cpp
   ops.cpp
   run.cpp
+  scaffold.cpp
   test.cpp)
 target_link_libraries(jitcode_cli
-  PUBLIC jitcode::tools jitcode_bench jitcode_bridge PRIVATE CLI11::CLI11)
+  PUBLIC jitcode::tools jitcode_bench jitcode_bridge jitcode_scaffold PRIVATE CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS JITCODE_VERSION="${PROJECT_VERSION}")
 

@@ -15,10 +15,7 @@ Exit assemble(CommandLine& line) {
 
   std::optional<Bytecode> bytecode = load_input(options.paths[0], options.load);
   if (!bytecode) return Exit::bad_input;
-  std::vector<std::filesystem::path> inputs = options.paths;
-  for (std::uint32_t file = 0; file < bytecode->sources.size(); ++file)
-    inputs.emplace_back(bytecode->sources[file].name);
-  if (!spares_inputs(output, inputs)) return Exit::bad_input;
+  if (!spares_inputs(output, inputs_of(*bytecode, options))) return Exit::bad_input;
   const std::string bytes = write_jcb(*bytecode);
   if (declares_anything(*bytecode) && !link_input(*std::move(bytecode))) return Exit::bad_input;
   write_file(output, bytes);

@@ -5,6 +5,7 @@
 
 #include <jitcode/cli/call.hpp>
 #include <jitcode/cli/commands.hpp>
+#include <jitcode/cli/input.hpp>
 #include <jitcode/cli/output.hpp>
 #include <jitcode/tools/bench/reports.hpp>
 
@@ -62,10 +63,11 @@ Exit benchmark(CommandLine& line) {
     return refuse("--min-time must be above 0, and at most 3600");
   if (!output.empty() && output.extension() != ".svg" && output.extension() != ".json")
     return refuse("the output must be a .svg or a .json file");
-  if (!output.empty() && !spares_inputs(output, options.paths)) return Exit::bad_input;
 
   const std::optional<LinkedCall> call = link_call(options);
   if (!call) return Exit::bad_input;
+  if (!output.empty() && !spares_inputs(output, inputs_of(call->program->bytecode, options)))
+    return Exit::bad_input;
   bench::Comparison comparison(call->program, call->test,
                                list_contenders(options, each_optimization));
   if (comparison.outcome().status != Outcome::Status::returned)

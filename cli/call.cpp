@@ -24,6 +24,15 @@ std::vector<std::string_view> runnable_names(const Bytecode& bytecode) {
   return names;
 }
 
+// Nothing unless it is a bare dump.
+std::string advice_to_scaffold(const Bytecode& bytecode) {
+  if (!bytecode.declarations.texts.empty() ||
+      !std::ranges::all_of(bytecode.jitcodes, &Jitcode::is_named_by_file)) {
+    return {};
+  }
+  return "note: `jitcode scaffold DUMP -o OUT.jit` makes up all that a dump lacks, and tests it\n";
+}
+
 }  // namespace
 
 std::optional<std::string> find_entry(const Bytecode& bytecode, const Options& options) {
@@ -88,14 +97,18 @@ std::optional<LinkedCall> link_call(const Options& options) {
   std::optional<Bytecode> bytecode = load_or_export(options);
   std::optional<CallDecl> call = bytecode ? read_call(*bytecode, options) : std::nullopt;
   if (!call) return std::nullopt;
+  const std::string advice = advice_to_scaffold(*bytecode);
   const std::uint32_t test = add_call(*bytecode, *std::move(call));
   std::shared_ptr<const Program> program = link_input(*std::move(bytecode));
-  if (!program) return std::nullopt;
-  return LinkedCall{std::move(program), test};
+  if (program) return LinkedCall{std::move(program), test};
+  if (options.arguments.empty()) print_message(advice);
+  return std::nullopt;
 }
 
 Exit report_ending(const Cpu& cpu, const Outcome& outcome) {
   print_message(report(cpu, outcome));
+  if (outcome.status == Outcome::Status::stopped && outcome.fault.trap == Trap::unbound)
+    print_message(advice_to_scaffold(cpu.program.bytecode));
   if (outcome.status == Outcome::Status::raised) return Exit::failure;
   return outcome.fault.trap == Trap::unbound ? Exit::bad_input : Exit::trap;
 }

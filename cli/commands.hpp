@@ -15,11 +15,14 @@ Exit disassemble(CommandLine& line);
 Exit export_rpython(CommandLine& line);
 Exit diff(CommandLine& line);
 Exit benchmark(CommandLine& line);
+Exit scaffold_dump(CommandLine& line);
 Exit list_ops(CommandLine& line);
 
 inline constexpr auto kCommands = std::to_array<Command>({
     {"run", "Run one jitcode and print its result", "run fib.jit 30", run},
     {"test", "Run every .test, on every engine", "test --coverage examples", test},
+    {"scaffold", "Write tests that run a dump, with all that it lacks made up",
+     "scaffold dump.txt -o dump.jit", scaffold_dump},
     {"check", "Verify and assemble files or folders; needs no bindings", "check dumps/", check},
     {"asm", "Write bytecode, which every command accepts", "asm fib.jit -o fib.jcb", assemble},
     {"dis", "Print bytecode in the codewriter's dump format", "dis fib.jcb", disassemble},

@@ -1,6 +1,7 @@
 // `jitcode diff`: each input becomes a test with no expectation, which an oracle then runs.
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -131,32 +132,53 @@ std::string_view word_for(Verdict verdict) {
   return kWords.at(static_cast<std::size_t>(verdict));
 }
 
-Exit compare_all(bridge::Oracle& oracle, const Program& program, const std::vector<Input>& inputs) {
-  std::map<Verdict, std::size_t> counts;
-  for (const Input& input : inputs) {
-    const bridge::Comparison comparison = oracle.compare(input);
-    const Verdict verdict = comparison.verdict;
-    if (verdict == Verdict::unbound && inputs.size() == 1) {
-      print_message(comparison.details);
-      return Exit::bad_input;
+// Counts verdicts, and shows the first few of each.
+class Tally {
+ public:
+  // `where` goes before each call that is shown.
+  void compare(bridge::Oracle& oracle, const Program& program, const std::vector<Input>& inputs,
+               std::string_view where = {}) {
+    const bool is_alone = inputs.size() == 1 && where.empty();
+    for (const Input& input : inputs) {
+      const bridge::Comparison comparison = oracle.compare(input);
+      const Verdict verdict = comparison.verdict;
+      ++total_;
+      if (++counts_[verdict] > kShownOfEachVerdict || (verdict == Verdict::agreed && !is_alone))
+        continue;
+      if (verdict == Verdict::unbound && is_alone) {
+        print_message(comparison.details);
+        throw Finished{Exit::bad_input};
+      }
+      const CallDecl& call = program.bytecode.declarations.tests[input.call].call;
+      print_result(printable(fmt::format("{}: {}{}: {}", word_for(verdict), where,
+                                         format_pattern(call), comparison.summary)) +
+                   '\n' + (verdict == Verdict::differed ? comparison.details : ""));
     }
-    if (++counts[verdict] > kShownOfEachVerdict ||
-        (verdict == Verdict::agreed && inputs.size() > 1))
-      continue;
-    const CallDecl& call = program.bytecode.declarations.tests[input.call].call;
-    print_result(printable(fmt::format("{}: {}: {}", word_for(verdict), format_pattern(call),
-                                       comparison.summary)) +
-                 '\n' + (verdict == Verdict::differed ? comparison.details : ""));
+    const std::string caveat = oracle.caveat();
+    if (!caveat.empty() && caveats_.insert(caveat).second)
+      print_result("note: " + printable(caveat) + '\n');
   }
-  if (const std::string caveat = oracle.caveat(); !caveat.empty())
-    print_result("note: " + printable(caveat) + '\n');
-  print_result(fmt::format("{} agreed, {} differed, {} undefined, {} left out\n",
-                           counts[Verdict::agreed], counts[Verdict::differed],
-                           counts[Verdict::undefined],
-                           counts[Verdict::left_out] + counts[Verdict::unbound]));
-  if (counts[Verdict::differed] > 0) return Exit::failure;
-  if (counts[Verdict::agreed] > 0) return Exit::success;
-  return counts[Verdict::unbound] == inputs.size() ? Exit::bad_input : Exit::trap;
+
+  Exit conclude() {
+    print_result(fmt::format("{} agreed, {} differed, {} undefined, {} left out\n",
+                             counts_[Verdict::agreed], counts_[Verdict::differed],
+                             counts_[Verdict::undefined],
+                             counts_[Verdict::left_out] + counts_[Verdict::unbound]));
+    if (counts_[Verdict::differed] > 0) return Exit::failure;
+    if (counts_[Verdict::agreed] > 0) return Exit::success;
+    return counts_[Verdict::unbound] == total_ ? Exit::bad_input : Exit::trap;
+  }
+
+ private:
+  std::map<Verdict, std::size_t> counts_;
+  std::size_t total_ = 0;
+  std::set<std::string> caveats_;
+};
+
+Exit compare_all(bridge::Oracle& oracle, const Program& program, const std::vector<Input>& inputs) {
+  Tally tally;
+  tally.compare(oracle, program, inputs);
+  return tally.conclude();
 }
 
 Exit diff_rpython(const DiffOptions& options) {
@@ -182,6 +204,24 @@ Exit diff_module(const DiffOptions& options) {
   bridge::Python python;
   return compare_all(*make_blackhole_oracle(python, program, oracle_options(options)), *program,
                      inputs);
+}
+
+// One RPython process serves them all. A file with no tests is there to be included.
+Exit diff_folder(const DiffOptions& options) {
+  if (!options.arguments.empty()) return refuse("a folder takes no arguments: its tests are run");
+  bridge::Python python;
+  Tally tally;
+  for (const std::filesystem::path& file : expand_folders(options.paths, is_module)) {
+    std::optional<Bytecode> bytecode = load_input(file, options.load);
+    if (!bytecode) return Exit::bad_input;
+    if (tests_of(*bytecode, options).empty()) continue;
+    const std::vector<Input> inputs = add_inputs(*bytecode, options);
+    const auto program = link_input(*std::move(bytecode));
+    if (!program) return Exit::bad_input;
+    tally.compare(*make_blackhole_oracle(python, program, oracle_options(options)), *program,
+                  inputs, file.native() + ": ");
+  }
+  return tally.conclude();
 }
 
 Exit diff_versions(const DiffOptions& options) {
@@ -215,13 +255,14 @@ Exit diff(CommandLine& line) {
   line.option("--seed", "N", options.seed, "The seed for --random (default 0)");
   line.explain(
       "A .py file runs on RPython's llinterpreter, and any other on its blackhole interpreter.\n"
-      "Arguments are as for `run`; with none, each .test is an input.\n"
+      "Arguments are as for `run`; with none, each .test is an input, in a folder too.\n"
       "RPython is slow, so the limits are lower by default: 10 million fuel (20,000 with\n"
       "--random), a depth of 10,000 and a heap of 16M.\n"
       "Exit status: 0 no mismatch, 1 mismatch, 2 bad input, 3 no input could be compared.");
   line.parse();
 
   if (!options.other_version.empty()) return diff_versions(options);
+  if (std::filesystem::is_directory(options.paths[0])) return diff_folder(options);
   return names_rpython(options) ? diff_rpython(options) : diff_module(options);
 }
 

@@ -29,6 +29,13 @@ std::shared_ptr<const Program> link_input(Bytecode bytecode) {
   return program;
 }
 
+std::vector<std::filesystem::path> inputs_of(const Bytecode& bytecode, const Options& options) {
+  std::vector<std::filesystem::path> inputs = options.paths;
+  for (std::uint32_t file = 0; file < bytecode.sources.size(); ++file)
+    inputs.emplace_back(bytecode.sources[file].name);
+  return inputs;
+}
+
 bool declares_anything(const Bytecode& bytecode) {
   for (std::uint32_t index = 0; index < bytecode.constants.size(); ++index) {
     if (bytecode.constants[index].form == Literal::Form::name) return true;

@@ -15,6 +15,9 @@ namespace jitcode::cli {
 std::optional<Bytecode> load_input(const std::filesystem::path& path, const LoadOptions& options);
 std::shared_ptr<const Program> link_input(Bytecode bytecode);
 
+// The files that a module was read from.
+std::vector<std::filesystem::path> inputs_of(const Bytecode& bytecode, const Options& options);
+
 // Whether the linker could find fault with it. A bare dump declares nothing that could be wrong.
 bool declares_anything(const Bytecode& bytecode);
 

@@ -3,9 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
-#include <jitcode/runtime/cpu.hpp>
+#include <jitcode/runtime/calls.hpp>
 
 namespace jitcode {
 
@@ -33,6 +34,9 @@ class Observer {
   virtual void on_op(const Cpu& cpu, const FrameView& frame) = 0;
 
   virtual void on_live() {}
+
+  // After `on_op`. An observer that gives a Flow has done the op's work, and the op is not run.
+  virtual std::optional<Flow> stand_in(const FrameView& /*frame*/) { return std::nullopt; }
 
   // After an op that set its result without calling a jitcode.
   virtual void on_result(const Cpu& /*cpu*/, Value /*result*/) {}

@@ -91,11 +91,14 @@ CallDecl read_call(Cursor& cursor) {
 void read_stub(Cursor& cursor, Declarations& declarations) {
   StubDecl stub;
   stub.call = read_call(cursor);
-  stub.raises = cursor.accept_word("raises");
-  if (stub.raises || cursor.accept_word("returns")) {
-    stub.value = read_literal(cursor);
-  } else if (!cursor.at_line_end()) {
-    cursor.fail_expecting("`returns`, `raises` or the end of the line");
+  if (cursor.at_line_end()) stub.outcomes.emplace_back();
+  while (stub.outcomes.empty() || cursor.accept_word("then")) {
+    StubDecl::Outcome& outcome = stub.outcomes.emplace_back();
+    outcome.raises = cursor.accept_word("raises");
+    if (!outcome.raises && !cursor.accept_word("returns"))
+      cursor.fail_expecting("`returns` or `raises`");
+    if (outcome.raises || !(cursor.at_line_end() || Cursor(cursor).accept_word("then")))
+      outcome.value = read_literal(cursor);
   }
   declarations.stubs.push_back(std::move(stub));
 }

@@ -50,9 +50,13 @@ struct CallDecl {
 };
 
 struct StubDecl {
+  struct Outcome {
+    bool raises = false;
+    std::optional<Literal> value;
+  };
+
   CallDecl call;
-  bool raises = false;
-  std::optional<Literal> value;
+  std::vector<Outcome> outcomes;      // of one call after another; the last is that of all the rest
   std::optional<std::uint32_t> test;  // for `.given`, the test that it holds in
 };
 

@@ -38,22 +38,26 @@ class Library {
     }
   }
 
-  void follow_calls() {
+  void follow_calls(std::uint32_t depth) {
     follow_declarations();
-    while (!pending_.empty() && !diagnostics_->failed()) {
-      const std::uint32_t caller = pending_.back();
-      pending_.pop_back();
-      for (const NamedCall& call : calls_in(module_->listings[caller])) {
-        const std::uint32_t declared = index_.find(call.name);
-        if (declared == kNone || module_->listings[declared].is_named_by_file())
-          read_namesakes(call.name);
-        const std::vector<std::uint32_t> candidates = index_.candidates(call);
-        if (candidates.size() == 1) reach(candidates[0]);
+    for (; depth > 0 && !pending_.empty(); --depth) {
+      for (const std::uint32_t caller : std::exchange(pending_, {})) {
+        if (!diagnostics_->failed()) follow_calls_in(caller);
       }
     }
   }
 
  private:
+  void follow_calls_in(std::uint32_t caller) {
+    for (const NamedCall& call : calls_in(module_->listings[caller])) {
+      const std::uint32_t declared = index_.find(call.name);
+      if (declared == kNone || module_->listings[declared].is_named_by_file())
+        read_namesakes(call.name);
+      const std::vector<std::uint32_t> candidates = index_.candidates(call);
+      if (candidates.size() == 1) reach(candidates[0]);
+    }
+  }
+
   // A binding, a portal or a test may name a dump by its file.
   void follow_declarations() {
     const auto follow = [&](const std::string& name) {
@@ -131,11 +135,11 @@ class Library {
 
 }  // namespace
 
-void add_reachable_dumps(Module& module, std::span<const fs::path> folders,
+void add_reachable_dumps(Module& module, std::span<const fs::path> folders, std::uint32_t depth,
                          const ReadOptions& options, Diagnostics& diagnostics) {
   Library library(module, options, diagnostics);
   for (const fs::path& folder : folders) library.list(folder);
-  library.follow_calls();
+  library.follow_calls(depth);
 }
 
 }  // namespace jitcode

@@ -22,7 +22,7 @@ Loaded load_bytes(const std::filesystem::path& path, std::string bytes,
     for (Listing& listing : module.listings) verify_listing(module, listing, diagnostics);
   }
   if (!diagnostics.failed() && !options.libraries.empty()) {
-    add_reachable_dumps(module, options.libraries, options, diagnostics);
+    add_reachable_dumps(module, options.libraries, options.library_depth, options, diagnostics);
   }
   if (!diagnostics.failed()) verify_calls(module, diagnostics);
 

@@ -13,6 +13,7 @@ namespace jitcode {
 
 struct LoadOptions : ReadOptions {
   std::vector<std::filesystem::path> libraries;  // folders of dumps
+  std::uint32_t library_depth = kNone;           // how many calls away a dump in them may be
 };
 
 struct Loaded {

@@ -26,15 +26,17 @@ const Stub* stub_in_force(const Cpu& cpu, const Function& function) {
 }
 
 Flow run_case(Cpu& cpu, const Function& function, const StubCase& stub_case, Kind wanted) {
-  const Word value = cpu.evaluate(stub_case.value);
-  if (stub_case.declaration->raises) {
+  const StubCase::Outcome& outcome = next_outcome(cpu, stub_case);
+  if (stub_case.outcomes.size() > 1) ++cpu.stub_uses[&stub_case];
+  const Word value = cpu.evaluate(outcome.value);
+  if (outcome.raises) {
     class_of(cpu, from_word<Ref>(value));
     return {Flow::To::handler, value};
   }
-  if (wanted != stub_case.value.kind) {
+  if (wanted != outcome.value.kind) {
     cpu.stop(Trap::call,
              fmt::format("the stub `{}` returns {}, but the call expects {}", function.name,
-                         with_article(stub_case.value.kind), with_article(wanted)));
+                         with_article(outcome.value.kind), with_article(wanted)));
   }
   return {Flow::To::next, value};
 }
@@ -105,6 +107,12 @@ const StubCase* find_case(Cpu& cpu, const Stub& stub) {
   const StubCase* const for_this_test =
       given == stub.given.end() ? nullptr : first_match(cpu, given->second);
   return for_this_test != nullptr ? for_this_test : first_match(cpu, stub.cases);
+}
+
+const StubCase::Outcome& next_outcome(const Cpu& cpu, const StubCase& stub_case) {
+  const auto uses = cpu.stub_uses.find(&stub_case);
+  return stub_case.outcomes[std::min(uses == cpu.stub_uses.end() ? 0 : uses->second,
+                                     stub_case.outcomes.size() - 1)];
 }
 
 Flow call_function(Cpu& cpu, Int address, Kind wanted) {

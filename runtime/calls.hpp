@@ -39,6 +39,8 @@ Int portal_of(Cpu& cpu, Int jitdriver);
 // The first case that matches `cpu.arguments`, or null.
 const StubCase* find_case(Cpu& cpu, const Stub& stub);
 
+const StubCase::Outcome& next_outcome(const Cpu& cpu, const StubCase& stub_case);
+
 // Collects after an op whose result is of kind `result`. The refs that `flow` carries are roots,
 // beside those in the engine's frames. Returns false if the heap is over its limit.
 bool collect_after(Cpu& cpu, Flow& flow, Kind result, ForwardRoots forward_frames);

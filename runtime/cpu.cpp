@@ -38,6 +38,7 @@ void Cpu::reset() {
   raw.reset();
   fault.reset();
   process = {};
+  stub_uses.clear();
   for (std::size_t index = 0; index < prebuilt_.size(); ++index)
     fill(prebuilt_[index], program.prebuilt[index]);
 }

@@ -82,6 +82,7 @@ class Cpu : public Checker {
   // The test whose `.given` stubs hold, and who is told of each call of a stub.
   std::uint32_t test = kNone;
   std::function<void(const Function&)> on_stub_call;
+  absl::flat_hash_map<const StubCase*, std::size_t> stub_uses;  // of those with several outcomes
 
   std::function<void(const Function&, Value result)> on_native_return;
 

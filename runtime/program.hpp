@@ -73,8 +73,13 @@ struct Unknown {
 struct Native;
 
 struct StubCase {
+  struct Outcome {
+    bool raises = false;
+    Datum value;
+  };
+
   const StubDecl* declaration = nullptr;
-  Datum value;
+  std::vector<Outcome> outcomes;
 };
 
 // What a call runs: the first stub case that matches, else the jitcode, else the native.
@@ -167,6 +172,6 @@ struct Program {
 };
 
 // Null after errors. What is unbound is no error until a run depends on it.
-std::shared_ptr<const Program> link(Bytecode bytecode, Diagnostics& diagnostics);
+std::shared_ptr<Program> link(Bytecode bytecode, Diagnostics& diagnostics);
 
 }  // namespace jitcode

@@ -59,4 +59,6 @@ if(JITCODE_SHARED)
   add_test(NAME corpus-check COMMAND jitcode check ${corpus})
   add_test(NAME corpus-round-trip COMMAND unit_tests [corpus])
   set_tests_properties(corpus-round-trip PROPERTIES ENVIRONMENT JITCODE_CORPUS=${corpus})
+  add_bridge_test(scaffold $<TARGET_FILE:Python3::Interpreter> -B
+                  ${CMAKE_CURRENT_SOURCE_DIR}/corpus/scaffold_dumps.py ${corpus} --count 300 --diff 60)
 endif()

@@ -4,3 +4,4 @@ target_link_libraries(jitcode_tools PUBLIC jitcode::interp absl::node_hash_map)
 
 add_subdirectory(bench)
 add_subdirectory(bridge)
+add_subdirectory(scaffold)

@@ -141,8 +141,21 @@ FrameView BytecodeEngine::view(std::uint32_t offset) const {
       {frame.jitcode, offset}, frames_.size() - 1, {&stack_[frame.base], frame.code->banks.size()}};
 }
 
-FrameView BytecodeEngine::view(const std::uint8_t* op) const {
-  return view(static_cast<std::uint32_t>(op - frames_.back().code->code.data()));
+bool BytecodeEngine::tell_observer(BytecodeCursor& cursor) {
+  const std::uint8_t* const op = cursor.pc;
+  if (static_cast<Op>(*op) == Op::live) {
+    options_.observer->on_live();
+    return false;
+  }
+  const FrameView frame = view(static_cast<std::uint32_t>(op - cursor.code));
+  options_.observer->on_op(*cpu_, frame);
+  const std::optional<Flow> flow = options_.observer->stand_in(frame);
+  if (!flow) return false;
+  ++cursor.pc;
+  for (const Parameter& parameter : info(static_cast<Op>(*op)).parameters())
+    cursor.skip(parameter.role);
+  cursor = follow(*flow, op, cursor.pc);
+  return true;
 }
 
 }  // namespace jitcode

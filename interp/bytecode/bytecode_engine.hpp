@@ -62,7 +62,9 @@ class BytecodeEngine : public Engine {
   virtual void loop(const BytecodeCursor& start) = 0;
 
   [[nodiscard]] Observer* observer() const { return options_.observer; }
-  [[nodiscard]] FrameView view(const std::uint8_t* op) const;
+
+  // Of the op at the cursor. If the observer stands in for it, moves the cursor and returns true.
+  bool tell_observer(BytecodeCursor& cursor);
 
  private:
   struct Frame {

@@ -19,8 +19,12 @@ class SwitchEngine final : public BytecodeEngine {
     Observer* const watching = kIsObserved ? observer() : nullptr;
     for (bool is_running = true; is_running;) {
       const auto op = static_cast<Op>(*cursor.pc);
-      if constexpr (kIsObserved)
-        op == Op::live ? watching->on_live() : watching->on_op(*cursor.cpu, view(cursor.pc));
+      if constexpr (kIsObserved) {
+        if (tell_observer(cursor)) {
+          is_running = cursor.pc != nullptr;
+          continue;
+        }
+      }
       switch (op) {
 #define JITCODE_OP_GROUP(title)
 #define JITCODE_OP(number, name, ...) \

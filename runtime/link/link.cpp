@@ -5,7 +5,7 @@
 
 namespace jitcode {
 
-std::shared_ptr<const Program> link(Bytecode bytecode, Diagnostics& diagnostics) {
+std::shared_ptr<Program> link(Bytecode bytecode, Diagnostics& diagnostics) {
   auto program = std::make_shared<Program>();
   program->bytecode = std::move(bytecode);
   program->jitcodes.resize(program->bytecode.jitcodes.size());

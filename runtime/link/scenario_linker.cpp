@@ -28,9 +28,10 @@ class ScenarioLinker {
     captures_.clear();
     check_call(declaration.call);
     StubCase stub_case = {&declaration};
-    if (declaration.value) {
-      stub_case.value = values_->link(
-          *declaration.value, declaration.raises ? Kind::ref : Kind::void_, Datum::Form::fresh);
+    for (const auto& [raises, value] : declaration.outcomes) {
+      const Kind kind = raises ? Kind::ref : Kind::void_;
+      stub_case.outcomes.push_back(
+          {raises, value ? values_->link(*value, kind, Datum::Form::fresh) : Datum()});
     }
     Stub& stub = program_->stubs[functions_->stub_named(declaration.call.name)];
     (declaration.test ? stub.given[*declaration.test] : stub.cases).push_back(stub_case);

@@ -1,4 +1,5 @@
 """Dumps and snippets from the folder that $JITCODE_SHARED names."""
+import json
 import os
 import pathlib
 import re
@@ -43,3 +44,13 @@ class SharedTest(CommandTest):
         self.assertEqual(len(re.findall(r'/five/\w+\.txt\): ', report)), 5)
         self.assertNotIn('did not run', report)
         self.assertNotIn('though listed', report)
+
+    def test_a_scaffold_covers_what_those_scenarios_do(self):
+        for dump in (SHARED / 'dumps/five').glob('*.txt'):
+            self.jitcode('scaffold', dump, '-o', dump.stem + '.jit')
+        made, written = (
+            json.loads(self.jitcode('test', '--coverage', '--json', '-I', SHARED / 'dumps',
+                                    folder).stdout)
+            for folder in ['.', ROOT / 'tests/scenarios'])
+        self.assertEqual(made['instructions'], written['instructions'])
+        self.assertGreaterEqual(made['covered'], written['covered'])

@@ -135,7 +135,9 @@ void copy_tests(const Bytecode& older, const std::string& older_entry, Bytecode&
     if (!stub.test) continue;
     StubDecl& copy = declarations.stubs.emplace_back(stub);
     shift_files(copy.call, shift);
-    if (copy.value) shift_files(*copy.value, shift);
+    for (StubDecl::Outcome& outcome : copy.outcomes) {
+      if (outcome.value) shift_files(*outcome.value, shift);
+    }
   }
 }
 

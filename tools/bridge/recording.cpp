@@ -20,7 +20,8 @@ std::vector<Value> arguments_of_call(const Cpu& cpu) {
 Answer answer_of_stub(Cpu& cpu, const Function& function) {
   const StubCase* const found = find_case(cpu, cpu.program.stubs[function.stub]);
   if (found == nullptr) return {&function};
-  return {&function, true, found->value, found->declaration->raises};
+  const StubCase::Outcome& outcome = next_outcome(cpu, *found);
+  return {&function, true, outcome.value, outcome.raises};
 }
 
 Answer answer_of_native(const Cpu& cpu, const Function& function, Value result) {
