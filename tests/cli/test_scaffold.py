@@ -7,6 +7,7 @@ from support.command import ROOT, CommandTest
 
 CHECKOUT = ROOT / 'examples/scenario/checkout.txt'
 SIZE = '<rpython.jit.backend.llsupport.descr.SizeDescr object at 0x10>'
+ARRAY = '<rpython.jit.backend.llsupport.descr.ArrayDescr object at 0x20>'
 
 
 class ScaffoldTest(CommandTest):
@@ -106,6 +107,29 @@ class ScaffoldTest(CommandTest):
         self.assertNotIn('.stub', deep)
         argument, result = re.search(r'f\((\d+)\) == (\d+)', deep).groups()
         self.assertEqual(int(result), int(argument) + 1000)
+
+    def test_callees_that_never_return_get_a_stub(self):
+        call = "inline_call_r_i <JitCode '{}'>, R[] -> %i0\nint_return %i0\n"
+        self.write('lib/g', call.format('h'))
+        self.write('lib/h', call.format('g'))
+        self.jitcode('scaffold', self.write('f.txt', call.format('g')), '-o', 'f.jit',
+                     '--lib', 'lib', '--depth', 2)
+        self.assertIn('1 passed', self.jitcode('test', 'f.jit').stdout)
+
+    def test_it_probes_a_table_until_an_item_is_free(self):
+        self.scaffold(f'''
+            int_copy $0 -> %i1
+            L1:
+            arraylen_gc %r0, {ARRAY} -> %i2
+            int_sub %i2, $1 -> %i2
+            int_and %i1, %i2 -> %i2
+            getarrayitem_gc_i %r0, %i2, {ARRAY} -> %i2
+            goto_if_not_int_is_true %i2, L2
+            int_add %i1, $1 -> %i1
+            goto L1
+            L2:
+            int_return %i1
+        ''')
 
     def test_one_seed_gives_one_file(self):
         first, second = (self.jitcode('scaffold', CHECKOUT, '-o', '-', '--seed', 5).stdout

@@ -111,7 +111,7 @@ void Code::add_steps(std::uint32_t jitcode) {
     if (const std::optional<Register> written = instruction.written())
       step.result = listing.banks.position(*written);
     if (info(step.op).falls_through) step.next = step_of[index + 1];
-    if (listing.handler_of(index) != kNone) step.handler = step_of[index + 1];
+    if (listing.handler_of(index) != kNone) step.handler = step_of[listing.handler_of(index)];
     for (const Operand& operand : instruction.operands) {
       if (operand.form == Operand::Form::label) step.label = step_of[listing.target_of(operand)];
       if (operand.form != Operand::Form::cases) continue;

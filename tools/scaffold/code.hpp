@@ -66,7 +66,7 @@ struct Step {
 
   StepId next = kNone;
   StepId label = kNone;
-  StepId handler = kNone;  // its catch_exception
+  StepId handler = kNone;  // where its catch_exception leads
   std::vector<Case> cases;
 
   template <class Linked>

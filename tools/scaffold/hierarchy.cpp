@@ -42,6 +42,11 @@ Hierarchy::Hierarchy(const Code& code, const Inputs& inputs, const Facts& facts,
   Tree tree = find_tree(lineages, code).value_or(Tree());
   for (const Ancestor check : checks)
     tree.try_emplace(identified.try_emplace(check, check).first->second, kNone);
+  // Those that no test needs are there for the tests that a person adds.
+  for (const Member& member : code.members()) {
+    if (member.owner != kNone && !code.owners()[member.owner].is_raw)
+      tree.try_emplace(member.owner, kNone);
+  }
 
   for (const auto& [ancestor, base] : tree) {
     const bool is_owner = ancestor < owner_count;

@@ -35,7 +35,7 @@ class Hierarchy {
   // From the constant of an `isinstance` or `except` to its class.
   [[nodiscard]] const std::map<InputId, const Declared*>& checked() const { return checked_; }
 
-  // Null if no test needs that owner.
+  // Null for a raw struct.
   [[nodiscard]] const Declared* declaring(OwnerId owner) const;
 
   // No two members of a type and its bases have the same.

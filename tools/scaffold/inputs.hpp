@@ -28,7 +28,7 @@ enum class Source : std::uint8_t {
   result,      // the step, and how often it ran before
   raises,      // the same
   exception,   // the same
-  is_stubbed,  // the native's function
+  is_stubbed,  // the function, which is a native or a jitcode
   // These are the same in all tests.
   constant,    // its number among the unknowns
   made_class,  // a SizeDescr, in the module's descrs

@@ -33,7 +33,11 @@ struct MemoryOp {
     world.need_object(array, type != nullptr ? *type : world.any_array());
     if (values.size() == 1) return {world.length_of(array).term};
     if (step.op == Op::check_neg_index) return wrap_index(world.length_of(array));
-    return move(world.item(array, values[1]));
+    const Cell cell = world.item(array, values[1]);
+    // Another item could hold another value, as when a hash table is probed again.
+    if (step.result != kNone && values[1].term != kNone && world.has_seen(cell))
+      recorder.offer(step.next, step.next, {values[1].term, values[1].bits, false});
+    return move(cell);
   }
 
   [[nodiscard]] Prediction use_field() const {

@@ -35,7 +35,7 @@ struct StubCall {
   bool raises = false;
   InputId value = kNone;
   StepId step = kNone;
-  bool hides_code = false;  // there is a native of that name
+  bool hides_code = false;  // there is a native or jitcode of that name
 };
 
 struct Path {
@@ -52,12 +52,14 @@ struct Path {
   std::vector<StepId> steps;  // each once, as first reached
   std::vector<Reading> readings;
   std::vector<StubCall> calls;
-  InputId way_round = kNone;  // if it ended at a native: whether to stub that
+  InputId way_round = kNone;  // if it ended at a call: whether to stub the callee
 
   std::vector<Term> terms;
   std::vector<Condition> conditions;
   std::vector<Fork> forks;
   std::vector<Word> routes;  // as in a Fork, of the turns that it took
+
+  [[nodiscard]] bool traps() const { return end == End::trapped || end == End::blocked; }
 };
 
 // A value in the run, and how it follows from the inputs, if it does.

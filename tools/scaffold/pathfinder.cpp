@@ -107,7 +107,6 @@ class Pathfinder::Follower final : public Observer {
   MachineOptions options() {
     MachineOptions options;
     options.observer = this;
-    options.max_depth = kMostFrames;
     options.heap.max_bytes = std::size_t{8} << 20;
     return options;
   }
@@ -341,13 +340,27 @@ class Pathfinder::Follower final : public Observer {
       return call_stub(name_of_function(*code_, (*inputs_)[identity]));
     const Function* const function = program_->function_at(from_word<Int>(address));
     if (function == nullptr) return std::nullopt;
-    if (function->native != nullptr && function->candidates.empty()) return call_native(*function);
-    if (!is_real(*function)) return call_stub(function->name);
+    const bool is_native = function->native != nullptr && function->candidates.empty();
+    if (!is_native && !is_real(*function)) return call_stub(function->name);
+    const Input way = {.source = Source::is_stubbed,
+                       .key = static_cast<std::uint32_t>(function - program_->functions.data())};
+    if (world_.read(way).bits != 0) return call_stub(function->name, true);
+    recorder_.path().way_round = inputs_->find_or_add(way);
+    if (is_native) {
+      call_native(*function->native);
+    } else {
+      call_jitcode();
+    }
+    return std::nullopt;
+  }
+
+  void call_jitcode() {
+    const Step& op = step();
+    if (frames_.size() == kMostFrames) recorder_.stop(Path::End::lost);
     passed_ = {};
     for (std::size_t at = op.first_listed; at < values_.size(); ++at)
       passed_[op.values[at].kind].push_back(values_[at].term);
     prediction_.result = op.result == kNone ? kNone : term_in(op.result);
-    return std::nullopt;
   }
 
   // A dump that calls its own name may as well mean a namesake.
@@ -357,24 +370,18 @@ class Pathfinder::Follower final : public Observer {
             !code_->listing(function.jitcode).is_named_by_file());
   }
 
-  std::optional<Flow> call_native(const Function& function) {
-    const Input way = {.source = Source::is_stubbed,
-                       .key = static_cast<std::uint32_t>(&function - program_->functions.data())};
-    if (world_.read(way).bits != 0) return call_stub(function.name, true);
-    const InputId is_stubbed = inputs_->find_or_add(way);
+  void call_native(const Native& native) {
     const std::optional<Prediction> prediction =
-        function.native->arity != arguments_of(*step().instruction)
+        native.arity != arguments_of(*step().instruction)
             ? std::nullopt
-            : prepare_native(*function.native, std::span(values_).subspan(step().first_listed),
-                             *program_, world_, recorder_);
-    recorder_.path().way_round = is_stubbed;
+            : prepare_native(native, std::span(values_).subspan(step().first_listed), *program_,
+                             world_, recorder_);
     prediction_ = prediction.value_or(Prediction{});
     // A stub takes all of a test's calls, the earlier ones too.
     if (!prediction) {
-      recorder_.path().choices[is_stubbed] = 1;
+      recorder_.path().choices[recorder_.path().way_round] = 1;
       recorder_.stop(Path::End::restart);
     }
-    return std::nullopt;
   }
 
   Flow call_stub(std::string_view name, bool hides_code = false) {

@@ -182,7 +182,7 @@ class Search {
         note_progress();
         return path;
       }
-      if (path->end == Path::End::trapped && is_new(*path, is_touched_)) {
+      if (path->traps() && is_new(*path, is_touched_)) {
         trapped_.push_back(*path);
         for (const StepId step : path->steps) is_touched_[step] = true;
       }

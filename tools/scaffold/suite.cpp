@@ -175,12 +175,12 @@ std::vector<int> count_visitors(const std::vector<Path>& paths, const Code& code
 
 void drop_redundant(std::vector<Path>& paths, const Code& code) {
   std::vector<int> visitors = count_visitors(paths, code);
-  for (const Path::End end : {Path::End::trapped, Path::End::finished}) {
+  for (const bool traps : {true, false}) {
     for (auto path = paths.rbegin(); path != paths.rend(); ++path) {
       const auto is_needed = [&](StepId step) {
         return visitors[step] == 1 && is_counted(code[step]);
       };
-      if (path->end != end || std::ranges::any_of(path->steps, is_needed)) continue;
+      if (path->traps() != traps || std::ranges::any_of(path->steps, is_needed)) continue;
       count(visitors, *path, -1);
       path->steps.clear();
     }

@@ -196,7 +196,9 @@ bool World::need_address(Tracked address, Form form) {
   }
   const Reading* const reading = recorder_->reading_of({0, base});
   if (reading == nullptr) return !recorder_->has_stopped();
-  if (reading->form != form) {
+  if (size_of((*inputs_)[reading->input].scalar) < sizeof(Word)) {
+    recorder_->stop(Path::End::lost);
+  } else if (reading->form != form) {
     restart_with(reading->input, {form});
   } else {
     recorder_->require(recorder_->compute(Op::int_is_true, std::array{address}));
@@ -285,8 +287,7 @@ Tracked World::slot(InputId of_class, MemberId member) {
 
 Tracked World::load(const Cell& cell) {
   if (cell.holder == 0) return {};
-  const auto key = std::tuple(cell.holder, cell.input.key, cell.input.index);
-  if (const auto known = cells_.find(key); known != cells_.end())
+  if (const auto known = cells_.find(cell.key()); known != cells_.end())
     return {cell.place.get<Word>(), known->second};
   if (cell.input.parent == kNone) return {cell.place.get<Word>()};
 
@@ -296,13 +297,13 @@ Tracked World::load(const Cell& cell) {
   } else {
     cell.place.set(*cpu_, value.bits);
   }
-  cells_[key] = value.term;
+  cells_[cell.key()] = value.term;
   return value;
 }
 
 void World::store(const Cell& cell, Tracked value) {
   if (cell.holder == 0) return;
-  cells_[std::tuple(cell.holder, cell.input.key, cell.input.index)] = value.term;
+  cells_[cell.key()] = value.term;
   note(cell.input.parent, Trait::is_written);
 }
 

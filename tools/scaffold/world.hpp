@@ -25,6 +25,9 @@ struct Cell {
   Word holder = 0;
   Input input;  // that it holds until it is written; there is none if that has no parent
   Place place;
+
+  using Key = std::tuple<Word, std::uint32_t, std::uint32_t>;
+  [[nodiscard]] Key key() const { return {holder, input.key, input.index}; }
 };
 
 class World {
@@ -59,6 +62,7 @@ class World {
   Cell raw(Tracked address, Tracked offset, Scalar scalar, TypeId layout = TypeId::none);
   Tracked slot(InputId of_class, MemberId member);
 
+  [[nodiscard]] bool has_seen(const Cell& cell) const { return cells_.contains(cell.key()); }
   Tracked load(const Cell& cell);
   void store(const Cell& cell, Tracked value);
 
@@ -89,7 +93,7 @@ class World {
   absl::flat_hash_map<InputId, Tracked> read_;
   absl::flat_hash_map<InputId, Word> made_;
   absl::flat_hash_map<Word, Object> objects_;
-  absl::flat_hash_map<std::tuple<Word, std::uint32_t, std::uint32_t>, TermId> cells_;
+  absl::flat_hash_map<Cell::Key, TermId> cells_;
 };
 
 // For an input that is the address of a function.

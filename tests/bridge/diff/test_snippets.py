@@ -23,6 +23,11 @@ class InputsTest(DiffTest):
             self.assertEqual(self.diff(file, -7, 2, input=DIVIDE), Counts(agreed=1))
             self.assertIn('(-7, 2): -4\n', self.printed)
 
+    def test_a_folder(self):
+        for name, test in [('a', '(7, 2) == 3'), ('deeper/b', '(1, 0) traps division')]:
+            self.write(f'suite/{name}.jit', f'.test main{test}\n.jitcode main\n{DIVIDE}')
+        self.assertEqual(self.diff('suite'), Counts(agreed=1, undefined=1))
+
     def test_runs_that_start_in_the_middle(self):
         self.assertEqual(self.diff(ROOT / 'tests/interp/starting.jit'),
                          Counts(agreed=9, undefined=1))
