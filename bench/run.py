@@ -11,6 +11,7 @@ import sys
 from statistics import geometric_mean
 from typing import Dict, List
 
+from growth import MODULES
 from processes import best_seconds, measure, output_of
 
 BENCH = pathlib.Path(__file__).resolve().parent
@@ -30,6 +31,12 @@ def print_head(first, *others):
     print()
     print_row(first, *others)
     print('|---|' + '--:|' * len(others))
+
+
+def read_sizes():
+    # type: () -> List[Dict[str, str]]
+    with open(BENCH / 'workloads/sizes.tsv') as sizes:
+        return list(csv.DictReader(sizes, delimiter='\t'))
 
 
 def export(program):
@@ -69,16 +76,15 @@ class Bench:
         print_head('CPU seconds', *COLUMNS, 'Lua / jitcode')
         times = []
         to_lua = {}
-        with open(BENCH / 'workloads/sizes.tsv') as sizes:
-            for row in csv.DictReader(sizes, delimiter='\t'):
-                name = row['name']
-                best = best_seconds(commands_for(name, row['n'], row['call_free'] == 'yes'),
-                                    row['result'], self.rounds)
-                if 'lua5.4' in best:
-                    to_lua[name] = min(best['lua5.4'], best['luajit -joff']) / best['jitcode']
-                print_row(name, *['%.3f' % best[key] if key in best else '' for key in COLUMNS],
-                          '%.1fx' % to_lua[name] if name in to_lua else '')
-                times.append(best)
+        for row in read_sizes():
+            name = row['name']
+            best = best_seconds(commands_for(name, row['n'], row['call_free'] == 'yes'),
+                                row['result'], self.rounds)
+            if 'lua5.4' in best:
+                to_lua[name] = min(best['lua5.4'], best['luajit -joff']) / best['jitcode']
+            print_row(name, *['%.3f' % best[key] if key in best else '' for key in COLUMNS],
+                      '%.1fx' % to_lua[name] if name in to_lua else '')
+            times.append(best)
 
         def speed_over(peer):
             # type: (str) -> float
@@ -142,6 +148,36 @@ class Bench:
                    slowdown <= 1.5)
         self.judge('peak memory over live data', '%.1fx' % memory, '3x', memory <= 3)
 
+    def growth(self):
+        # type: () -> None
+        module = PEERS / 'growth.jit'
+        for name, (module_of, usual) in MODULES.items():
+            usages = []
+            for size in [usual, 10 * usual]:
+                module.write_text(module_of(size))
+                usages.append(min(measure([JITCODE, 'run', str(module)], str(size))
+                                  for _ in range(self.rounds)))
+            time, memory = (large / small for small, large in zip(*usages))
+            self.judge('time and memory, with 10x the ' + name, '%.1fx, %.1fx' % (time, memory),
+                       '15x', max(time, memory) <= 15)
+
+    def optimizations(self):
+        # type: () -> None
+        slowdowns = {}  # type: Dict[str, Dict[str, float]]
+        for row in read_sizes():
+            rows = json.loads(output_of([
+                JITCODE, 'bench', export(BENCH / 'workloads' / (row['name'] + '.py')), row['small_n'],
+                '--engine', 'default', '--each-optimization', '--json', '--min-time', '0.01',
+                '--rounds', str(self.rounds)]))['engines']
+            for other in rows[1:]:
+                slowdowns.setdefault(other['name'], {})[row['name']] = (
+                    other['seconds'] / rows[0]['seconds'])
+        print_head('Time', 'mean', 'at most')
+        for name, ratios in slowdowns.items():
+            worst = max(ratios, key=ratios.__getitem__)
+            print_row(name, '%.2fx' % geometric_mean(ratios.values()),
+                      '%.1fx, %s' % (ratios[worst], worst))
+
     def micro(self):
         # type: () -> None
         turns = 100000
@@ -159,7 +195,7 @@ class Bench:
 
 def main():
     # type: () -> int
-    parts = ['workloads', 'start_up', 'tests', 'calls', 'heap', 'micro']
+    parts = ['workloads', 'start_up', 'tests', 'calls', 'heap', 'growth', 'optimizations', 'micro']
     parser = argparse.ArgumentParser(prog='./dev bench')
     parser.add_argument('--only', nargs='+', choices=parts, default=parts)
     parser.add_argument('--rounds', type=int, default=3)

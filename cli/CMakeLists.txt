@@ -2,9 +2,12 @@ jitcode_layer(cli
   call.cpp
   command_line.cpp
   input.cpp
+  interrupt.cpp
   options.cpp
   output.cpp
+  progress.cpp
   rpython_input.cpp
+  shrinking.cpp
 
   # The commands.
   asm.cpp
@@ -13,12 +16,15 @@ jitcode_layer(cli
   diff.cpp
   dis.cpp
   export.cpp
+  fuzz.cpp
   ops.cpp
   run.cpp
   scaffold.cpp
+  shrink.cpp
   test.cpp)
 target_link_libraries(jitcode_cli
-  PUBLIC jitcode::tools jitcode_bench jitcode_bridge jitcode_scaffold PRIVATE CLI11::CLI11)
+  PUBLIC jitcode::tools jitcode_bench jitcode_bridge jitcode_fuzz jitcode_scaffold
+  PRIVATE CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS JITCODE_VERSION="${PROJECT_VERSION}")
 

@@ -29,6 +29,11 @@ std::string overview(std::span<const Command> commands) {
 
 }  // namespace
 
+Option& Option::needs(const std::string& other) {
+  option_->needs(other);
+  return *this;
+}
+
 Option& Option::required() {
   option_->required();
   return *this;
@@ -96,6 +101,7 @@ JITCODE_OPTION_OF(std::uint64_t);
 JITCODE_OPTION_OF(double);
 JITCODE_OPTION_OF(std::optional<std::uint32_t>);
 JITCODE_OPTION_OF(std::optional<std::int64_t>);
+JITCODE_OPTION_OF(std::optional<std::uint64_t>);
 
 Option CommandLine::option_calling(const std::string& names, const std::string& value_name,
                                    const std::function<void(const std::string&)>& take,

@@ -40,6 +40,7 @@ class Option {
   explicit Option(CLI::Option* option) : option_(option) {}
 
   Option& required();
+  Option& needs(const std::string& other);
   Option& one_of(const std::vector<std::string>& choices);
   Option& at_least(std::int64_t least, std::int64_t most = std::int64_t{1} << 62);
   Option& in_bytes();  // takes 64M too

@@ -14,6 +14,8 @@ Exit assemble(CommandLine& line);
 Exit disassemble(CommandLine& line);
 Exit export_rpython(CommandLine& line);
 Exit diff(CommandLine& line);
+Exit fuzz_engines(CommandLine& line);
+Exit shrink_module(CommandLine& line);
 Exit benchmark(CommandLine& line);
 Exit scaffold_dump(CommandLine& line);
 Exit list_ops(CommandLine& line);
@@ -30,6 +32,10 @@ inline constexpr auto kCommands = std::to_array<Command>({
      "export prog.py:area --arg-types float,int -o area.jit", export_rpython},
     {"diff", "Run a program or jitcode here and on RPython, and compare",
      "diff fib.jit --random 100", diff},
+    {"fuzz", "Compare the engines, RPython or your own port on generated programs",
+     "fuzz --seed 7 --count 100000", fuzz_engines},
+    {"shrink", "Cut a module down while it still fails", "shrink big.jit -o small.jit",
+     shrink_module},
     {"bench", "Time one call on each engine", "bench fib.jit 25 -o fib.svg", benchmark},
     {"ops", "Print the reference of all ops, as Markdown", "ops | grep int_add", list_ops},
 });

@@ -195,21 +195,38 @@ Exit diff_rpython(const DiffOptions& options) {
                      inputs);
 }
 
+// The user's port, or else RPython's blackhole interpreter. One process serves all modules.
+class OtherSide {
+ public:
+  explicit OtherSide(const DiffOptions& options) : options_(oracle_options(options)) {
+    if (options.port) port_.emplace(*options.port);
+  }
+
+  std::unique_ptr<bridge::Oracle> oracle_for(const std::shared_ptr<const Program>& program) {
+    if (port_) return make_port_oracle(*port_, program, options_);
+    return make_blackhole_oracle(python_ ? *python_ : python_.emplace(), program, options_);
+  }
+
+ private:
+  bridge::OracleOptions options_;
+  std::optional<bridge::Port> port_;
+  std::optional<bridge::Python> python_;
+};
+
 Exit diff_module(const DiffOptions& options) {
-  std::optional<Bytecode> bytecode = load_input(options.paths[0], options.load);
+  std::optional<Bytecode> bytecode = load_or_export(options);
   if (!bytecode) return Exit::bad_input;
   const std::vector<Input> inputs = add_inputs(*bytecode, options);
   const auto program = inputs.empty() ? nullptr : link_input(*std::move(bytecode));
   if (!program) return Exit::bad_input;
-  bridge::Python python;
-  return compare_all(*make_blackhole_oracle(python, program, oracle_options(options)), *program,
-                     inputs);
+  OtherSide other(options);
+  return compare_all(*other.oracle_for(program), *program, inputs);
 }
 
-// One RPython process serves them all. A file with no tests is there to be included.
+// A file with no tests is there to be included.
 Exit diff_folder(const DiffOptions& options) {
   if (!options.arguments.empty()) return refuse("a folder takes no arguments: its tests are run");
-  bridge::Python python;
+  OtherSide other(options);
   Tally tally;
   for (const std::filesystem::path& file : expand_folders(options.paths, is_module)) {
     std::optional<Bytecode> bytecode = load_input(file, options.load);
@@ -218,8 +235,7 @@ Exit diff_folder(const DiffOptions& options) {
     const std::vector<Input> inputs = add_inputs(*bytecode, options);
     const auto program = link_input(*std::move(bytecode));
     if (!program) return Exit::bad_input;
-    tally.compare(*make_blackhole_oracle(python, program, oracle_options(options)), *program,
-                  inputs, file.native() + ": ");
+    tally.compare(*other.oracle_for(program), *program, inputs, file.native() + ": ");
   }
   return tally.conclude();
 }
@@ -250,6 +266,7 @@ Exit diff(CommandLine& line) {
   add_call(line, options);
   line.option("--with", "FILE", options.other_version,
               "Compare with this newer version, not with RPython");
+  add_port(line, options);
   line.option("--random", "N", options.random, "Make this many inputs, rich in edge values")
       .at_least(1, 1'000'000);
   line.option("--seed", "N", options.seed, "The seed for --random (default 0)");
@@ -261,9 +278,11 @@ Exit diff(CommandLine& line) {
       "Exit status: 0 no mismatch, 1 mismatch, 2 bad input, 3 no input could be compared.");
   line.parse();
 
+  if (options.port && !options.other_version.empty())
+    return refuse("--with and --against both name the other side", "give only one");
   if (!options.other_version.empty()) return diff_versions(options);
   if (std::filesystem::is_directory(options.paths[0])) return diff_folder(options);
-  return names_rpython(options) ? diff_rpython(options) : diff_module(options);
+  return names_rpython(options) && !options.port ? diff_rpython(options) : diff_module(options);
 }
 
 }  // namespace jitcode::cli

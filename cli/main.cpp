@@ -3,6 +3,7 @@
 #include <new>
 
 #include <jitcode/cli/commands.hpp>
+#include <jitcode/cli/interrupt.hpp>
 #include <jitcode/cli/output.hpp>
 #include <jitcode/tools/bridge/python.hpp>
 
@@ -11,6 +12,7 @@ int main(int argc, char** argv) {
   // A closed pipe or a full disk is then an error from write(), not a signal.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+  cli::handle_interrupts();
   try {
     return static_cast<int>(cli::run_command(cli::kCommands, {argv + 1, argv + argc}));
   } catch (const jitcode::bridge::Failure& failure) {

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
 #include <fmt/core.h>
+
+#include <jitcode/cli/output.hpp>
 
 namespace jitcode::cli {
 namespace {
@@ -72,6 +76,37 @@ void add_optimizations(CommandLine& line, Options& options) {
   line.list_calling("--without", "NAMES", turn_off,
                     "Turn these optimisations of the default engine off")
       .one_of({kOptimizationNames.begin(), kOptimizationNames.end()});
+}
+
+void add_port(CommandLine& line, Options& options) {
+  const auto port = [&options]() -> bridge::PortOptions& {
+    return options.port ? *options.port : options.port.emplace();
+  };
+  line.option_calling(
+      "--against", "COMMAND", [=](const std::string& command) { port().command = command; },
+      "Compare with your own implementation; see docs/ports.md");
+  line.option_calling(
+          "--timeout", "SECONDS",
+          [=](const std::string& text) { port().patience = std::chrono::seconds(std::stoi(text)); },
+          "How long that may take to answer (default 10)")
+      .at_least(1, 86'400)
+      .needs("--against");
+}
+
+void add_splitting(CommandLine& line, Options& options) {
+  line.option("-j,--jobs", "N", options.jobs,
+              fmt::format("Use this many cores (default {})", options.jobs))
+      .at_least(1, 1024);
+  const auto set_shard = [&](const std::string& text) {
+    const std::pair<std::string, std::string> parts = absl::StrSplit(text, absl::MaxSplits('/', 1));
+    Shard& shard = options.shard;
+    if (!absl::SimpleAtoi(parts.first, &shard.index) ||
+        !absl::SimpleAtoi(parts.second, &shard.count) || --shard.index >= shard.count) {
+      throw Finished{refuse(fmt::format("`{}` is no shard", text),
+                            "write K/N, with K from 1 to N, such as --shard 2/4")};
+    }
+  };
+  line.option_calling("--shard", "K/N", set_shard, "Do only the K-th of N equal parts");
 }
 
 void add_machine_options(CommandLine& line, Options& options) {

@@ -10,6 +10,8 @@
 #include <jitcode/cli/command_line.hpp>
 #include <jitcode/interp/machine.hpp>
 #include <jitcode/ir/load.hpp>
+#include <jitcode/tools/bridge/port.hpp>
+#include <jitcode/tools/shard.hpp>
 
 namespace jitcode::cli {
 
@@ -21,6 +23,10 @@ struct Options {
   MachineOptions machine;
   std::vector<EngineKind> engines;  // those that were named
   std::optional<std::int64_t> fuel;
+
+  std::optional<bridge::PortOptions> port;
+  Shard shard;
+  std::uint32_t jobs = 1;
 
   std::string entry;
   std::vector<std::string> arguments;
@@ -45,6 +51,12 @@ void add_call(CommandLine& line, Options& options);
 void add_argument_types(CommandLine& line, Options& options);
 
 void add_optimizations(CommandLine& line, Options& options);
+
+// --against and --timeout.
+void add_port(CommandLine& line, Options& options);
+
+// --jobs and --shard.
+void add_splitting(CommandLine& line, Options& options);
 
 // The engine, the heap and the limits.
 void add_machine_options(CommandLine& line, Options& options);

@@ -11,6 +11,7 @@
 #include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
+#include <jitcode/cli/interrupt.hpp>
 #include <jitcode/ir/limits.hpp>
 
 namespace jitcode::cli {
@@ -91,6 +92,7 @@ void write_file(const fs::path& path, std::string_view bytes) {
   }
   const fs::path target = fs::weakly_canonical(path);
   const fs::path draft = fmt::format("{}.{}.tmp", target.native(), ::getpid());
+  const Uninterrupted whole;
   const absl::Cleanup discard = [&] {
     std::error_code already_renamed;
     fs::remove(draft, already_renamed);

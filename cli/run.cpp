@@ -1,6 +1,7 @@
 // `jitcode run`: the command line becomes a test with no expectation, and its outcome is printed.
 #include <jitcode/cli/call.hpp>
 #include <jitcode/cli/commands.hpp>
+#include <jitcode/cli/interrupt.hpp>
 #include <jitcode/cli/output.hpp>
 #include <jitcode/runtime/inspect.hpp>
 #include <jitcode/tools/report.hpp>
@@ -38,6 +39,8 @@ Exit run(CommandLine& line) {
   machine_options.engine = options.engines_or(kEngines).back();
   machine_options.fuel = options.fuel.value_or(machine_options.fuel);
   if (trace) machine_options.observer = &tracer;
+  const OrderlyStop stop;
+  machine_options.interrupt = &OrderlyStop::flag();
   Machine machine(call->program, machine_options);
   bool is_mid_line = false;
   machine.cpu().output = [&](std::string_view text) {

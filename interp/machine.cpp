@@ -1,5 +1,6 @@
 #include <jitcode/interp/machine.hpp>
 
+#include <algorithm>
 #include <new>
 
 #include <jitcode/ir/verifier.hpp>
@@ -8,14 +9,16 @@ namespace jitcode {
 
 Machine::Machine(std::shared_ptr<const Program> program, const MachineOptions& options)
     : program_(std::move(program)),
-      fuel_(options.fuel),
+      full_tank_{options.fuel, options.ration, options.interrupt},
       cpu_(*program_, options.heap),
       engine_(
           (options.observer != nullptr ? kReferenceEngine : options.engine).make(cpu_, options)) {}
 
 void Machine::begin(std::uint32_t test, std::span<const Value> arguments) {
   cpu_.fault.reset();
-  cpu_.fuel = fuel_;
+  cpu_.tank = full_tank_;
+  cpu_.fuel = std::min(cpu_.tank.fuel, cpu_.tank.ration);
+  cpu_.tank.fuel -= cpu_.fuel;
   cpu_.test = test;
   cpu_.arguments.clear();
   for (const Value& argument : arguments) {

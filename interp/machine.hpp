@@ -17,6 +17,14 @@ struct MachineOptions : EngineOptions {
   HeapOptions heap = {.max_bytes = limits::kDefaultHeapBytes};
   // For each call. A jump that is taken, a call or a raise burns one; so do 64 bytes of bulk work.
   std::int64_t fuel = std::numeric_limits<std::int64_t>::max();
+  std::int64_t ration = Tank().ration;
+  const std::atomic<bool>* interrupt = nullptr;  // a run stops soon after this is set
+
+  [[nodiscard]] MachineOptions observed_by(Observer& watcher) const {
+    MachineOptions options = *this;
+    options.observer = &watcher;
+    return options;
+  }
 };
 
 struct Outcome {
@@ -54,7 +62,7 @@ class Machine {
   Outcome run(std::uint32_t jitcode, std::optional<std::uint32_t> offset);
 
   std::shared_ptr<const Program> program_;
-  std::int64_t fuel_;
+  Tank full_tank_;
   Cpu cpu_;
   std::unique_ptr<Engine> engine_;
 };

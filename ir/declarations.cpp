@@ -23,6 +23,7 @@ std::uint32_t read_count(Cursor& cursor, std::string_view what) {
   const std::string_view rest = cursor.rest();
   std::uint32_t count = 0;
   const auto [end, error] = std::from_chars(rest.begin(), rest.end(), count);
+  if (error == std::errc::result_out_of_range) cursor.fail("this number is far too large");
   if (error != std::errc{}) cursor.fail_expecting(what);
   cursor.advance(static_cast<std::size_t>(end - rest.begin()));
   return count;

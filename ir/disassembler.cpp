@@ -9,6 +9,8 @@ namespace {
 
 char list_letter(Kind kind) { return static_cast<char>(letter_of(kind) - 'a' + 'A'); }
 
+}  // namespace
+
 std::string format_header(const JitcodeHead& head) {
   const bool is_stub = head.origin == JitcodeHead::Origin::stub;
   const bool needs_escapes =
@@ -26,10 +28,8 @@ std::string format_header(const JitcodeHead& head) {
     }
     header += fmt::format("({})", list);
   }
-  return header + (is_stub ? ":" : head.is_named_by_file() ? " dump" : "") + '\n';
+  return header + (is_stub ? ":" : head.is_named_by_file() ? " dump" : "");
 }
-
-}  // namespace
 
 std::string format_register(Register reg) {
   if (reg == kExceptionRegister) return "exception";
@@ -125,7 +125,7 @@ std::string disassemble(const Bytecode& bytecode, std::optional<std::uint8_t> li
       listing.live_size = *live_size;
       lay_out(listing);
     }
-    if (!is_bare) text += (text.empty() ? "" : "\n") + format_header(listing);
+    if (!is_bare) text += (text.empty() ? "" : "\n") + format_header(listing) + '\n';
     for_each_line(
         bytecode, listing,
         [&](const std::string& line, const Instruction* /*instruction*/) { text += line + '\n'; });

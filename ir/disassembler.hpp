@@ -11,6 +11,9 @@
 
 namespace jitcode {
 
+// ".jitcode f(%i0)"
+std::string format_header(const JitcodeHead& head);
+
 std::string format_register(Register reg);
 std::string format_operand(const ModuleTables& tables, const Listing& listing,
                            const Operand& operand);

@@ -13,6 +13,7 @@ inline constexpr std::size_t kCodeBytes = 65'536;
 
 // Ours, on what is read.
 inline constexpr std::size_t kFileBytes = std::size_t{256} << 20;
+inline constexpr std::size_t kLinesPerFile = std::size_t{1} << 23;
 inline constexpr std::size_t kLinesPerJitcode = std::size_t{1} << 18;
 inline constexpr std::size_t kNesting = 200;
 inline constexpr std::size_t kIncludeDepth = 64;

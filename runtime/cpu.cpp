@@ -1,5 +1,7 @@
 #include <jitcode/runtime/cpu.hpp>
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 namespace jitcode {
@@ -37,6 +39,8 @@ void Cpu::reset() {
   heap.reset();
   raw.reset();
   fault.reset();
+  fuel = 0;
+  tank = {};
   process = {};
   stub_uses.clear();
   for (std::size_t index = 0; index < prebuilt_.size(); ++index)
@@ -86,6 +90,18 @@ Ref Cpu::allocate_slowly(const Type& type, Int length) {
     work(type.bytes_for(length));
   }
   return object;
+}
+
+bool Cpu::take_ration() {
+  if (tank.is_interrupted()) {
+    stop(Trap::interrupt, "interrupted");
+    return false;
+  }
+  const std::int64_t taken = std::min(tank.fuel, tank.ration - fuel);
+  tank.fuel -= taken;
+  fuel += taken;
+  if (fuel < 0) stop_at_limit(Trap::fuel);
+  return fuel >= 0;
 }
 
 void Cpu::stop(Trap trap, std::string message, std::string note) {

@@ -5,8 +5,10 @@
 // written straight through, and its engine asks `has_stopped` once it is done.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <map>
 #include <optional>
 #include <string>
@@ -20,6 +22,16 @@
 #include <jitcode/runtime/trap.hpp>
 
 namespace jitcode {
+
+// An engine gets its fuel in rations. Between two, the run can be interrupted, and no handler has
+// to look for that.
+struct Tank {
+  std::int64_t fuel = std::numeric_limits<std::int64_t>::max();
+  std::int64_t ration = 1 << 20;
+  const std::atomic<bool>* interrupt = nullptr;  // the run stops soon after this is set
+
+  [[nodiscard]] bool is_interrupted() const { return interrupt != nullptr && *interrupt; }
+};
 
 class Cpu : public Checker {
  public:
@@ -53,12 +65,9 @@ class Cpu : public Checker {
     return object;
   }
 
-  // Charges for work in proportion to `bytes`, and says whether there was fuel for it.
-  bool work(std::size_t bytes) {
-    fuel -= static_cast<std::int64_t>(bytes / kBytesPerFuel);
-    if (fuel < 0) stop_at_limit(Trap::fuel);
-    return fuel >= 0;
-  }
+  // These say whether the run may go on. Work is charged for in proportion to `bytes`.
+  bool burn(std::int64_t amount) { return (fuel -= amount) >= 0 || take_ration(); }
+  bool work(std::size_t bytes) { return burn(static_cast<std::int64_t>(bytes / kBytesPerFuel)); }
 
   [[nodiscard]] bool has_stopped() const { return fault.has_value(); }
 
@@ -76,7 +85,8 @@ class Cpu : public Checker {
   const Program& program;
   RawMemory raw;
   std::optional<Fault> fault;
-  std::int64_t fuel = 0;
+  std::int64_t fuel = 0;  // what is left of the ration
+  Tank tank;
   Ref native_exception;  // set by a native that raises
 
   // The test whose `.given` stubs hold, and who is told of each call of a stub.
@@ -101,6 +111,7 @@ class Cpu : public Checker {
   Arguments arguments;
 
  private:
+  [[gnu::cold]] bool take_ration();
   Ref allocate_slowly(const Type& type, Int length);
   Word evaluate_object(const Datum& datum);
   void fill(Ref object, const ObjectImage& image);

@@ -27,18 +27,19 @@ enum class Trap : std::uint8_t {
   fuel,
   depth,
   heap,
+  interrupt,
   // The result would depend on something that the input does not give.
   unbound,
 };
 
 inline constexpr auto kTrapNames = std::to_array<std::string_view>(
     {"null", "type", "bounds", "length", "raw", "shift", "division", "unreachable", "exception",
-     "call", "fatal", "fuel", "depth", "heap", "unbound"});
+     "call", "fatal", "fuel", "depth", "heap", "interrupt", "unbound"});
 
 constexpr std::string_view name_of(Trap trap) {
   return kTrapNames.at(static_cast<std::size_t>(trap));
 }
-constexpr bool is_limit(Trap trap) { return trap >= Trap::fuel && trap <= Trap::heap; }
+constexpr bool is_limit(Trap trap) { return trap >= Trap::fuel && trap <= Trap::interrupt; }
 
 struct Fault {
   Trap trap = Trap::unreachable;

@@ -1,14 +1,16 @@
+add_subdirectory(fuzz)
+
 add_executable(unit_tests
   support/catch_main.cpp support/snippet.cpp
   corpus/corpus_test.cpp
   heap/heap_test.cpp heap/raw_memory_test.cpp
   interp/engines_test.cpp interp/fast_paths_test.cpp interp/lowering_test.cpp
-  interp/random_program.cpp
+  tools/fuzz_test.cpp
   ir/jcb_test.cpp ir/text_test.cpp)
 jitcode_options(unit_tests)
 set_source_files_properties(support/catch_main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(unit_tests PRIVATE .)
-target_link_libraries(unit_tests PRIVATE jitcode::tools Catch2::Catch2 Threads::Threads)
+target_link_libraries(unit_tests PRIVATE fuzz_targets jitcode_fuzz Catch2::Catch2 Threads::Threads)
 target_compile_definitions(unit_tests PRIVATE JITCODE_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 # Optimising the tests themselves would only make the build slower.
 target_compile_options(unit_tests PRIVATE -O0)
@@ -42,7 +44,7 @@ function(add_python_tests folder)
            COMMAND Python3::Interpreter -B -m unittest discover -t ${CMAKE_CURRENT_SOURCE_DIR}
                    -s ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
   set_tests_properties(${folder} PROPERTIES
-    ENVIRONMENT "JITCODE=$<TARGET_FILE:jitcode>;JITCODE_SHARED=${JITCODE_SHARED}")
+    ENVIRONMENT "JITCODE=$<TARGET_FILE:jitcode>;JITCODE_SHARED=${JITCODE_SHARED};JITCODE_CONFIG=$<CONFIG>")
 endfunction()
 
 add_python_tests(cli)

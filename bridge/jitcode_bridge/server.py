@@ -50,6 +50,10 @@ class Server(object):
         except BaseException as error:
             return {'error': describe_failure(error)}
 
+    def on_ping(self, request):
+        # type: (Message) -> Message
+        return {}
+
     def on_export(self, request):
         # type: (Message) -> Message
         cache = ExportCache(*source_of(request))

@@ -23,8 +23,8 @@ BytecodeCursor BytecodeEngine::follow(Flow flow, const std::uint8_t* op, const s
   frame.end = static_cast<std::uint32_t>(end - code);
   if (flow.to == Flow::To::end) return finish(flow);
   if (cpu_->heap.collection_is_due() && !collect(flow)) return stop(Trap::heap);
-  if (flow.to != Flow::To::next && flow.to != Flow::To::caller && --cpu_->fuel < 0)
-    return stop(Trap::fuel);
+  if (flow.to != Flow::To::next && flow.to != Flow::To::caller && !cpu_->burn(1))
+    return finish({Flow::To::end});
 
   switch (flow.to) {
     case Flow::To::next: return resume(flow.value);

@@ -2,20 +2,9 @@
 
 #include <algorithm>
 
+#include <jitcode/interp/lowering/opposites.hpp>
+
 namespace jitcode {
-namespace {
-
-// Float compares have none, because of NaN.
-constexpr auto kOpposites = std::to_array<std::pair<Op, Op>>({
-    {Op::goto_if_not_int_lt, Op::goto_if_not_int_ge},
-    {Op::goto_if_not_int_le, Op::goto_if_not_int_gt},
-    {Op::goto_if_not_int_eq, Op::goto_if_not_int_ne},
-    {Op::goto_if_not_ptr_eq, Op::goto_if_not_ptr_ne},
-    {Op::goto_if_not_ptr_iszero, Op::goto_if_not_ptr_nonzero},
-    {Op::goto_if_not_float_eq, Op::goto_if_not_float_ne},
-});
-
-}  // namespace
 
 Arity Node::arguments() const {
   Arity arity;
@@ -51,12 +40,8 @@ Node Node::as_goto(std::uint32_t destination) const {
 
 void Node::invert(std::uint32_t destination) {
   target = destination;
-  for (const auto& [one, other] : kOpposites) {
-    if (op != one && op != other) continue;
-    op = op == one ? other : one;
-    return;
-  }
-  is_negated = !is_negated;
+  if (!opposite_of(op)) is_negated = !is_negated;
+  op = opposite_of(op).value_or(op);
 }
 
 std::uint32_t Routine::times_inside(const Node& node, std::uint32_t other) const {

@@ -1,4 +1,5 @@
 // The forms that there are. An op with a constant where no form has one gets it from a slot.
+#include <jitcode/interp/lowering/opposites.hpp>
 #include <jitcode/interp/threaded/compile_sequences.hpp>
 #include <jitcode/interp/threaded/handlers.hpp>
 
@@ -21,7 +22,7 @@ struct Forms {
       add(base, {std::string_view("sss", kInputs)});
       if (kInputs == 2) add(base, {"sc"});
       base.is_negated = true;
-      if (kInputs == 0 || !info(kOp).has(Role::label) || info(kOp).result != Kind::void_) return;
+      if (kInputs == 0 || !info(kOp).has(Role::label) || info(kOp).result != Kind::void_ || opposite_of(kOp)) return;
       add(base, {std::string_view("sss", kInputs)});
       if (kInputs == 2) add(base, {"sc"});
     }

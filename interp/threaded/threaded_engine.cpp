@@ -81,8 +81,8 @@ class ThreadedEngine final : public Engine, public Thread {
     Flow flow = execute_node(*cpu, site.node, at.frame);
     if (flow.to == Flow::To::end) return finish(flow, at);
     if (cpu->heap.collection_is_due() && !collect(flow, at)) return stop(Trap::heap, at);
-    if (flow.to != Flow::To::next && flow.to != Flow::To::caller && --cpu->fuel < 0)
-      return stop(Trap::fuel, at);
+    if (flow.to != Flow::To::next && flow.to != Flow::To::caller && !cpu->burn(1))
+      return finish({Flow::To::end}, at);
     // It may be old already, and the stores that follow count on needing no barrier.
     if (makes_struct(site.node)) cpu->heap.note_stores(from_word<Ref>(flow.value), 0, 1);
 

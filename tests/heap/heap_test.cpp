@@ -1,5 +1,6 @@
 // The collector against a model that is plain C++ vectors.
 #include <deque>
+#include <map>
 #include <random>
 #include <span>
 
@@ -55,6 +56,31 @@ class Model : Nodes {
     if (!heap_.collection_is_due()) return;
     heap_.collect([&](Forward forward) { std::ranges::transform(held_, held_.begin(), forward); },
                   random_() % 8 == 0);
+    REQUIRE(agrees());
+    REQUIRE(is_sound());
+  }
+
+  // Right after a collection: each object is out of the nursery, is watched by the write barrier,
+  // has a clean header, and overlaps no other.
+  [[nodiscard]] bool is_sound() const {
+    std::map<Word, Ref> objects;
+    for (std::vector<Ref> pending(held_.begin(), held_.end()); !pending.empty();) {
+      const Ref node = pending.back();
+      pending.pop_back();
+      if (node.is_null() || !objects.emplace(to_word(node), node).second) continue;
+      for (std::size_t item = 0; std::cmp_less(item, type->length_of(node)); ++item)
+        pending.push_back(load<Ref>(node.at(link_offset(item))));
+    }
+    Word end = 0;
+    return std::ranges::all_of(objects, [&](const std::pair<const Word, Ref>& entry) {
+      const auto& [address, node] = entry;
+      const bool is_prebuilt = (node.flags() & Header::kPrebuilt) != 0;
+      const bool is_young = !is_prebuilt && heap_.must_note_store(node, node);
+      const bool is_apart =
+          std::exchange(end, address + type->bytes_for(type->length_of(node))) <= address;
+      return node.type() == type->id() && is_apart && !is_young &&
+             (node.flags() & (Header::kWatched | Header::kForwarded)) == Header::kWatched;
+    });
   }
 
   // Whether all that can be reached has the model's links, and exists only once.
@@ -95,14 +121,13 @@ class Model : Nodes {
 };
 
 TEST_CASE("collections keep the graph of objects") {
-  const std::size_t nursery = GENERATE(as<std::size_t>(), 16, 64, 1000, 4096, 65536);
+  const std::size_t nursery =
+      GENERATE(as<std::size_t>(), 16, 40, 64, 200, 1000, 4096, 40'000, 65536);
   const bool stress = GENERATE(false, true);
   CAPTURE(nursery, stress);
   Model model({kPlenty, nursery, stress}, static_cast<unsigned>(nursery));
-  for (int round = 0; round < (stress ? 10 : 100); ++round) {
-    for (int step = 0; step < 200; ++step) model.step();
-    REQUIRE(model.agrees());
-  }
+  for (int step = 0; step < (stress || nursery < 1000 ? 300 : 6000); ++step) model.step();
+  CHECK(model.agrees());
   CHECK(model.heap().counts().minor_collections > 0);
 }
 

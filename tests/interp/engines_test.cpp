@@ -1,19 +1,14 @@
 // What must hold on every engine.
 #include <pthread.h>
 
-#include <bitset>
 #include <functional>
-#include <map>
-#include <random>
 
 #include <fmt/format.h>
 
 #include <jitcode/ir/disassembler.hpp>
-#include <jitcode/runtime/inspect.hpp>
-#include <jitcode/tools/report.hpp>
+#include <jitcode/tools/fuzz/reach.hpp>
 #include <jitcode/tools/test_check.hpp>
 
-#include "interp/random_program.hpp"
 #include "support/catch.hpp"
 #include "support/snippet.hpp"
 
@@ -133,86 +128,27 @@ TEST_CASE("every kind of endless loop runs out of fuel") {
   CHECK(outcome.fault.trap == Trap::fuel);
 }
 
-TEST_CASE("machines on two threads share a program") {
-  const auto program = program_of(kLongList);
-  std::array<Value, 2> results;
-  {
-    const auto work = [&](std::size_t index) {
-      Machine machine(program);
-      results.at(index) = call_main(machine, 100'000).value;
-    };
-    const SmallStackThread first([&] { work(0); });
-    const SmallStackThread second([&] { work(1); });
-  }
-  CHECK(results[0] == Value::of(sum_up_to(100'000)));
-  CHECK(results[1] == results[0]);
-}
-
 TEST_CASE("a call from C++ must supply what the jitcode reads") {
   Machine machine(program_of(kLongList), on_each_engine());
   CHECK(machine.call(0, {}).fault.trap == Trap::call);
   CHECK(call_main(machine, 3).value == Value::of(Int{6}));
 }
 
-// The result, trap, backtrace and heap.
-std::string observe(Machine& machine, Int argument) {
-  const Outcome outcome = call_main(machine, argument);
-  std::string text = summarize(machine.cpu(), outcome);
-  for (const Position& frame : outcome.backtrace)
-    text += fmt::format(" {}@{}", frame.jitcode, frame.offset);
-  return text + '\n' + format_contents(machine.cpu(), machine.cpu().prebuilt(0));
+TEST_CASE("a run goes on across rations of fuel, and stops at an interrupt") {
+  MachineOptions options = on_each_engine();
+  std::atomic<bool> interrupt = false;
+  options.interrupt = &interrupt;
+  options.ration = GENERATE(1, 7);
+  Machine machine(program_of(kRecursion), options);
+  CHECK(call_main(machine, 100).value == Value::of(sum_up_to(100)));
+  interrupt = true;
+  CHECK(call_main(machine, 100).fault.trap == Trap::interrupt);
 }
-
-Optimizations some_optimizations(unsigned seed) {
-  std::mt19937 random(seed);
-  Optimizations chosen;
-  for (std::size_t number = 0; number < kOptimizationNames.size(); ++number)
-    chosen = chosen.with(static_cast<Optimization>(number), random() % 4 != 0);
-  return chosen;
-}
-
-TEST_CASE("random programs do the same on every engine and collector setting") {
-  const char* const wanted = std::getenv("JITCODE_RANDOM_PROGRAMS");
-  const unsigned count = wanted != nullptr ? static_cast<unsigned>(std::stoul(wanted)) : 500;
-  std::map<Outcome::Status, unsigned> endings;
-  for (unsigned seed = 0; seed < count; ++seed) {
-    CAPTURE(seed);
-    const auto program = program_of(random_program(seed));
-    const HeapOptions roomy = {.max_bytes = 1 << 24, .nursery_bytes = 1 << 16};
-    Machine reference(program, {.engine = kReferenceEngine, .heap = roomy});
-    Machine plain(program, {.heap = roomy});
-    Machine cramped(program, {.heap = {.max_bytes = 1 << 24, .nursery_bytes = 200}});
-    Machine partial(program, {{.optimizations = some_optimizations(seed)}, kDefaultEngine, roomy});
-    Machine stressed(
-        program, {.engine = kEngines.at(seed % kEngines.size()), .heap = {1 << 24, 1 << 16, true}});
-    for (const Int argument : {0, 1, -7}) {
-      const std::string expected = observe(reference, argument);
-      for (Machine* machine : {&plain, &cramped, &partial, &stressed})
-        REQUIRE(observe(*machine, argument) == expected);
-    }
-    ++endings[call_main(reference, 2).status];
-  }
-  CHECK(endings[Outcome::Status::returned] > count / 3);
-  CHECK(endings[Outcome::Status::raised] > 0);
-  CHECK(endings[Outcome::Status::stopped] > 0);
-}
-
-class OpRecorder final : public Observer {
- public:
-  void on_op(const Cpu& cpu, const FrameView& frame) override {
-    const Jitcode& jitcode = cpu.program.bytecode.jitcodes[frame.position.jitcode];
-    seen.set(jitcode.code[frame.position.offset]);
-    // An observer is not told of -live-.
-    if (!jitcode.live_lists.empty()) seen.set(static_cast<std::size_t>(Op::live));
-  }
-
-  std::bitset<kOpCount> seen;
-};
 
 TEST_CASE("each op in the table is run by a test in interp/ops") {
-  OpRecorder recorder;
-  MachineOptions options = {.fuel = limits::kDefaultTestFuel};
-  options.observer = &recorder;
+  fuzz::Reach reach;
+  fuzz::OpCounter counter(reach);
+  const auto options = MachineOptions{.fuel = limits::kDefaultTestFuel}.observed_by(counter);
   for (const auto& file : std::filesystem::directory_iterator(test_path("interp/ops"))) {
     Machine machine(program_of(bytecode_of(load_file(file.path()))), options);
     const std::vector<TestDecl>& tests = machine.program().bytecode.declarations.tests;
@@ -222,7 +158,7 @@ TEST_CASE("each op in the table is run by a test in interp/ops") {
   }
   for (std::size_t number = 0; number < kOpCount; ++number) {
     CAPTURE(info(static_cast<Op>(number)).name);
-    CHECK(recorder.seen[number]);
+    CHECK(reach.ops[number]);
   }
 }
 

@@ -1,11 +1,10 @@
 #include <random>
 
-#include <boost/crc.hpp>
-
 #include <jitcode/ir/disassembler.hpp>
 #include <jitcode/ir/jcb.hpp>
 #include <jitcode/tools/test_runner.hpp>
 
+#include "fuzz/targets.hpp"
 #include "support/catch.hpp"
 #include "support/snippet.hpp"
 
@@ -13,15 +12,6 @@ namespace jitcode::testing {
 namespace {
 
 Bytecode sample() { return bytecode_of(load_file(test_path("ir/stored/sample.jit"))); }
-
-std::string with_fresh_checksum(std::string bytes) {
-  bytes.resize(bytes.size() - 4);
-  boost::crc_32_type crc;
-  crc.process_bytes(bytes.data(), bytes.size());
-  for (unsigned shift = 0; shift < 32; shift += 8)
-    bytes += static_cast<char>(crc.checksum() >> shift);
-  return bytes;
-}
 
 TEST_CASE("a .jcb file holds the whole module") {
   const std::string bytes = write_jcb(sample());
@@ -80,7 +70,7 @@ TEST_CASE("a changed module is refused, or else runs like any other") {
     CHECK(loaded.bytecode.has_value() != loaded.diagnostics.failed());
     if (!loaded.bytecode) continue;
     ++loaded_count;
-    TestRunner(options, [](const std::string& /*text*/) {}).run("changed", std::move(loaded));
+    run_tests("changed", std::move(loaded), options);
   }
   CHECK(loaded_count > kTries / 10);
   CHECK(loaded_count < kTries);

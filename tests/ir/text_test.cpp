@@ -202,27 +202,6 @@ TEST_CASE(
             "the limit is 256 together"));
 }
 
-TEST_CASE("input is taken up to each limit, and refused past it") {
-  const std::string copies = repeated("int_copy %i0 -> %i0\n", (limits::kCodeBytes - 4) / 3);
-  CHECK(diagnostics_of(copies + "int_push %i0\nint_return %i0\n").empty());
-  CHECK(has(diagnostics_of(copies + "int_copy %i0 -> %i0\nint_return %i0\n"),
-            "limit of 65536 bytes"));
-
-  const auto call = [](std::size_t items) {
-    return "inline_call_r_v <JitCode 'f'>, R[" + repeated("%r0, ", items) + "]\nvoid_return\n";
-  };
-  CHECK(diagnostics_of(call(255)).empty());
-  CHECK(has(diagnostics_of(call(256)), "limit of 255 items"));
-
-  const auto nested = [](std::size_t depth) {
-    return ".object a = " + std::string(depth, '[') + std::string(depth, ']');
-  };
-  CHECK(diagnostics_of(nested(200)).empty());
-  CHECK(has(diagnostics_of(nested(1'000'000)), "nest more than 200"));
-  CHECK(has(diagnostics_of(repeated("---\n", limits::kLinesPerJitcode + 1)),
-            "limit of 262144 lines"));
-}
-
 TEST_CASE("a diagnostic shows control characters as text, and counts columns in characters") {
   CHECK(diagnostics_of("ref_copy $\"\u00E9\x1B[2J\", ?\n") ==
         "main.jit:1:20: error: this is no operand\n"

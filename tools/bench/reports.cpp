@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
+#include <jitcode/tools/xml.hpp>
 
 namespace jitcode::bench {
 namespace {
@@ -23,10 +24,6 @@ std::size_t widest_name(const Results& results) {
   std::size_t width = std::string_view("engine").size();
   for (const Row& row : results.rows) width = std::max(width, row.name.size());
   return width;
-}
-
-std::string as_xml_text(std::string_view text) {
-  return absl::StrReplaceAll(printable(text), {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}});
 }
 
 }  // namespace

@@ -16,11 +16,6 @@ namespace {
 // Past this, both traces would not fit in memory.
 constexpr std::uint64_t kMostOpsTraced = 3'000'000;
 
-MachineOptions observed_by(Observer& observer, MachineOptions options) {
-  options.observer = &observer;
-  return options;
-}
-
 Json answer_data(const Program& program, const Answer& answer) {
   Json data = {{"function", address_of(program, *answer.function)},
                {"raises", answer.raises},
@@ -53,7 +48,7 @@ class BlackholeOracle final : public Oracle {
         program_(program),
         options_(options.machine),
         recorder_(program->bytecode),
-        observed_(program, observed_by(recorder_, options_)) {
+        observed_(program, options_.observed_by(recorder_)) {
     const Json loaded = python.ask({{"command", "load_module"}, {"module", module_data(*program)}});
     for (const Json& address : loaded.at("replayed"))
       replayed_.insert(program->function_at(address));
@@ -187,7 +182,7 @@ class BlackholeOracle final : public Oracle {
       if (traced.empty()) traced = line.substr(line.find_first_not_of(' '));
     };
     Tracer tracer(program_->bytecode, keep_first, step.number);
-    Machine machine(program_, observed_by(tracer, options_));
+    Machine machine(program_, options_.observed_by(tracer));
     record(machine, input, {});
     tracer.flush();
 

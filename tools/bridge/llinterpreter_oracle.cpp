@@ -11,12 +11,6 @@
 namespace jitcode::bridge {
 namespace {
 
-struct Difference {
-  std::string subject;
-  std::string ours;
-  std::string theirs;
-};
-
 std::string format_bytes(std::string_view bytes) {
   std::u32string text;
   for (const char byte : bytes) text += static_cast<unsigned char>(byte);

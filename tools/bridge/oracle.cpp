@@ -1,6 +1,7 @@
 #include <jitcode/tools/bridge/oracle.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -36,10 +37,15 @@ Comparison Oracle::explain_stop(const Cpu& cpu, const Outcome& outcome) {
   return {Verdict::undefined, summarize(cpu, outcome)};
 }
 
-std::string Oracle::side_by_side(std::string_view ours, std::string_view theirs) const {
+bool is_left_to_chance(Op op, Word first, Word second) {
+  return (op == Op::float_add || op == Op::float_mul) && first != second &&
+         std::isnan(from_word<Float>(first)) && std::isnan(from_word<Float>(second));
+}
+
+std::string side_by_side(Sides sides, std::string_view ours, std::string_view theirs) {
   const auto common =
       static_cast<std::size_t>(std::ranges::mismatch(ours, theirs).in1 - ours.begin());
-  return fmt::format("  {:8} {}\n  {:8} {}\n", sides_.ours, excerpt(ours, common), sides_.theirs,
+  return fmt::format("  {:8} {}\n  {:8} {}\n", sides.ours, excerpt(ours, common), sides.theirs,
                      excerpt(theirs, common));
 }
 

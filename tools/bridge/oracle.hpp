@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <jitcode/interp/machine.hpp>
+#include <jitcode/tools/bridge/port.hpp>
 #include <jitcode/tools/bridge/python.hpp>
 
 namespace jitcode::bridge {
@@ -32,6 +33,24 @@ struct Comparison {
   std::string details;  // ready to print
 };
 
+struct Difference {
+  std::string subject;  // such as "the result.next"
+  std::string ours;
+  std::string theirs;
+};
+
+// What a mismatch calls the two sides.
+struct Sides {
+  std::string_view ours;
+  std::string_view theirs;
+};
+
+// Two lines, which show long texts around the place where they first differ.
+std::string side_by_side(Sides sides, std::string_view ours, std::string_view theirs);
+
+// Whether it adds or multiplies two NaNs: which of them comes out is up to the compiler.
+bool is_left_to_chance(Op op, Word first, Word second);
+
 struct OracleOptions {
   MachineOptions machine;
   std::vector<EngineKind> engines = {kEngines.begin(), kEngines.end()};
@@ -39,12 +58,6 @@ struct OracleOptions {
 
 class Oracle {
  public:
-  // What a mismatch calls the two sides.
-  struct Sides {
-    std::string_view ours;
-    std::string_view theirs;
-  };
-
   Oracle(const std::shared_ptr<const Program>& program, const OracleOptions& options,
          Sides sides = {"here:", "RPython:"});
   Oracle(const Oracle&) = delete;
@@ -69,7 +82,9 @@ class Oracle {
   // For a run of ours that neither returned nor raised.
   static Comparison explain_stop(const Cpu& cpu, const Outcome& outcome);
 
-  [[nodiscard]] std::string side_by_side(std::string_view ours, std::string_view theirs) const;
+  [[nodiscard]] std::string side_by_side(std::string_view ours, std::string_view theirs) const {
+    return bridge::side_by_side(sides_, ours, theirs);
+  }
   [[nodiscard]] Comparison mismatch(const Engine& engine, std::string_view subject,
                                     std::string_view ours, std::string_view theirs) const;
 
@@ -83,6 +98,10 @@ class Oracle {
 std::unique_ptr<Oracle> make_blackhole_oracle(Python& python,
                                               const std::shared_ptr<const Program>& program,
                                               const OracleOptions& options);
+
+// Compares the result or exception, and the operands of each op that the port asks about.
+std::unique_ptr<Oracle> make_port_oracle(Port& port, const std::shared_ptr<const Program>& program,
+                                         const OracleOptions& options);
 
 // Compares the result, the exception's class and the output. `program` is the export that
 // load_into_llinterpreter gave for this `python`.

@@ -1,7 +1,5 @@
 #include <jitcode/tools/bridge/other_version.hpp>
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include <jitcode/tools/bridge/recording.hpp>
@@ -20,12 +18,6 @@ void shift_files(CallDecl& call, std::uint32_t shift) {
   call.location.file += shift;
   if (!call.arguments) return;
   for (Literal& argument : *call.arguments) shift_files(argument, shift);
-}
-
-// An undeclared type is named by its descr's address, which is another in each translation.
-std::string_view without_address(std::string_view cell) {
-  const std::size_t number = cell.rfind("> #");
-  return cell.starts_with('<') && number != std::string_view::npos ? cell.substr(number) : cell;
 }
 
 std::string start_of(const Cpu& cpu, std::size_t prebuilt) {
@@ -71,21 +63,8 @@ class VersionOracle final : public Oracle {
       older.roots.push_back(Value::of(old_cpu.prebuilt(old_index)));
       newer.roots.push_back(Value::of(new_cpu.prebuilt(new_index)));
     }
-    const Snapshot old_heap(old_cpu, older.roots);
-    const Snapshot new_heap(new_cpu, newer.roots);
-    for (std::size_t cell = 0; cell < std::min(old_heap.size(), new_heap.size()); ++cell) {
-      if (without_address(old_heap.text(cell)) == without_address(new_heap.text(cell))) continue;
-      return differs(older.name_of(old_cpu, old_heap.path_to(cell)), old_heap.text(cell),
-                     new_heap.text(cell));
-    }
-    if (old_heap.size() != new_heap.size())
-      return differs("the layout of an object", old_heap.joined(), new_heap.joined());
-
-    older.stub_calls.emplace_back(kNoMoreCalls);
-    newer.stub_calls.emplace_back(kNoMoreCalls);
-    const auto [old_call, new_call] = std::ranges::mismatch(older.stub_calls, newer.stub_calls);
-    if (old_call != older.stub_calls.end())
-      return differs("a call of a stub", *old_call, *new_call);
+    if (const std::optional<Difference> found = first_difference(old_cpu, older, new_cpu, newer))
+      return differs(found->subject, found->ours, found->theirs);
     return {Verdict::agreed, summarize(old_cpu, older.outcome)};
   }
 

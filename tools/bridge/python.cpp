@@ -1,15 +1,10 @@
 #include <jitcode/tools/bridge/python.hpp>
 
-#include <spawn.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include <array>
 #include <cstdlib>
 #include <system_error>
 
-#include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_split.h>
 #include <nlohmann/json.hpp>
 
@@ -19,11 +14,6 @@ namespace jitcode::bridge {
 namespace {
 
 constexpr int kRefusedByLauncher = 2;
-
-[[noreturn]] void fail(std::string message, std::string note) {
-  throw Failure{
-      render({.file = "jitcode", .message = std::move(message), .note = std::move(note)})};
-}
 
 std::string find_launcher() {
   const char* const moved = std::getenv("JITCODE_BRIDGE");
@@ -48,64 +38,19 @@ std::string render_error(const Json& error) {
   return text;
 }
 
-bool send_all(int socket, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t sent = ::send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    if (sent < 0) return false;
-    bytes.remove_prefix(static_cast<std::size_t>(sent));
-  }
-  return true;
-}
-
 }  // namespace
 
-Python::Python() {
-  std::array<std::string, 4> words = {"/bin/sh", find_launcher(), "-m", "jitcode_bridge"};
-  const std::array<char*, 5> argv = {words[0].data(), words[1].data(), words[2].data(),
-                                     words[3].data(), nullptr};
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot start Python");
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  const int error = posix_spawn(&process_, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  ::close(ends[1]);
-  channel_ = error == 0 ? ::fdopen(ends[0], "r") : nullptr;
-  if (channel_ == nullptr) {
-    ::close(ends[0]);
-    throw std::system_error(error, std::generic_category(), "cannot start Python");
-  }
-}
-
-Python::~Python() {
-  std::ignore = std::fclose(channel_);
-  wait();
-}
-
-int Python::wait() {
-  int status = 0;
-  if (process_ != 0) ::waitpid(std::exchange(process_, 0), &status, 0);
-  return status;
-}
+Python::Python() : process_({find_launcher(), "-m", "jitcode_bridge"}) {}
 
 Json Python::ask(const Json& request) {
-  char* line = nullptr;
-  std::size_t room = 0;
-  const absl::Cleanup release = [&] { std::free(line); };
-  if (!send_all(::fileno(channel_), request.dump() + '\n') ||
-      ::getline(&line, &room, channel_) < 0) {
-    const int status = wait();
+  const std::optional<std::string> line = process_.ask(request.dump());
+  if (!line) {
+    const int status = process_.end();
     if (WIFEXITED(status) && WEXITSTATUS(status) == kRefusedByLauncher) throw Failure{};
-    fail(WIFSIGNALED(status) ? "Python was ended by signal " + std::to_string(WTERMSIG(status))
-                             : "Python ended with no answer",
-         {});
+    fail(WIFSIGNALED(status) ? "Python " + describe_ending(status) : "Python ended with no answer");
   }
-  Json answer = Json::parse(line, nullptr, false);
-  if (!answer.is_object()) fail("Python wrote something that is no answer", line);
+  Json answer = Json::parse(*line, nullptr, false);
+  if (!answer.is_object()) fail("Python wrote something that is no answer", *line);
   if (answer.contains("error")) throw Failure{render_error(answer["error"])};
   return answer;
 }

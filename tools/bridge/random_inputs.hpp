@@ -1,14 +1,13 @@
-// Seeded arguments, rich in the values at which arithmetic and comparisons change their ways.
-// A seed gives the same ones with every compiler and library.
+// Seeded arguments for the jitcodes of a module.
 #pragma once
 
 #include <cstdint>
-#include <random>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <jitcode/ir/bytecode.hpp>
+#include <jitcode/tools/bridge/dice.hpp>
 
 namespace jitcode::bridge {
 
@@ -24,18 +23,10 @@ class RandomInputs {
   void vary(std::vector<Literal>& arguments);
 
  private:
-  std::uint64_t below(std::uint64_t bound) { return engine_() % bound; }
-  template <class Choices>
-  auto pick(const Choices& choices) {
-    return choices[below(choices.size())];
-  }
-
-  std::int64_t make_int();
-  double make_float();
   std::u32string make_text(bool is_unicode);
   Literal make_ref();
 
-  std::mt19937_64 engine_;
+  Dice dice_;
   std::vector<std::int64_t> constants_;
   std::vector<std::string> objects_;
 };

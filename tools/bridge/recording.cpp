@@ -1,5 +1,6 @@
 #include <jitcode/tools/bridge/recording.hpp>
 
+#include <algorithm>
 #include <deque>
 
 #include <absl/cleanup/cleanup.h>
@@ -9,13 +10,6 @@
 
 namespace jitcode::bridge {
 namespace {
-
-std::vector<Value> arguments_of_call(const Cpu& cpu) {
-  std::vector<Value> values;
-  while (values.size() < cpu.arguments.arity().total())
-    values.push_back(cpu.arguments[values.size()]);
-  return values;
-}
 
 Answer answer_of_stub(Cpu& cpu, const Function& function) {
   const StubCase* const found = find_case(cpu, cpu.program.stubs[function.stub]);
@@ -39,7 +33,19 @@ Answer answer_of_native(const Cpu& cpu, const Function& function, Value result) 
   return answer;
 }
 
+// An undeclared type is named by its descr's address, which is another in each translation.
+std::string_view without_address(std::string_view cell) {
+  const std::size_t number = cell.rfind("> #");
+  return cell.starts_with('<') && number != std::string_view::npos ? cell.substr(number) : cell;
+}
+
 }  // namespace
+
+std::vector<Value> arguments_of_call(const Cpu& cpu) {
+  std::vector<Value> values(cpu.arguments.arity().total());
+  for (std::size_t index = 0; index < values.size(); ++index) values[index] = cpu.arguments[index];
+  return values;
+}
 
 std::string Recording::name_of(const Cpu& cpu, const Snapshot::Path& path) const {
   if (path.root == 0)
@@ -49,6 +55,27 @@ std::string Recording::name_of(const Cpu& cpu, const Snapshot::Path& path) const
     return fmt::format("the argument %r{}{}", path.root - 1, path.steps);
   const std::string_view name = cpu.name_of_prebuilt(roots[path.root].as<Ref>());
   return (name.empty() ? "a prebuilt object" : spell_name(name)) + path.steps;
+}
+
+void run_from_fresh_heap(Machine& machine, const Input& input, Recording& recording) {
+  Cpu& cpu = machine.cpu();
+  machine.reset();
+  const LinkedTest& call = machine.program().tests[input.call];
+  std::vector<Value> arguments;
+  std::deque<Root> passed;
+  for (const Datum& datum : call.arguments) {
+    const Value argument = arguments.emplace_back(Value{datum.kind, cpu.evaluate(datum)});
+    if (argument.kind == Kind::ref) passed.emplace_back(cpu.heap, argument.as<Ref>());
+  }
+  recording.outcome = cpu.fault
+                          ? Outcome{Outcome::Status::stopped, {}, *cpu.fault, {{call.jitcode}}}
+                          : machine.call(call, arguments, input.givens);
+
+  recording.roots.push_back(recording.outcome.value);
+  for (const Root& argument : passed) recording.roots.push_back(Value::of(argument.get()));
+  recording.first_prebuilt = recording.roots.size();
+  for (std::size_t index = 0; index < machine.program().prebuilt.size(); ++index)
+    recording.roots.push_back(Value::of(cpu.prebuilt(index)));
 }
 
 Recording record(Machine& machine, const Input& input,
@@ -70,25 +97,27 @@ Recording record(Machine& machine, const Input& input,
     cpu.on_native_return = nullptr;
   };
 
-  machine.reset();
-  cpu.fuel = std::numeric_limits<std::int64_t>::max();
-  const LinkedTest& call = machine.program().tests[input.call];
-  std::vector<Value> arguments;
-  std::deque<Root> passed;
-  for (const Datum& datum : call.arguments) {
-    const Value argument = arguments.emplace_back(Value{datum.kind, cpu.evaluate(datum)});
-    if (argument.kind == Kind::ref) passed.emplace_back(cpu.heap, argument.as<Ref>());
-  }
-  recording.outcome = cpu.fault
-                          ? Outcome{Outcome::Status::stopped, {}, *cpu.fault, {{call.jitcode}}}
-                          : machine.call(call, arguments, input.givens);
-
-  recording.roots.push_back(recording.outcome.value);
-  for (const Root& argument : passed) recording.roots.push_back(Value::of(argument.get()));
-  recording.first_prebuilt = recording.roots.size();
-  for (std::size_t index = 0; index < machine.program().prebuilt.size(); ++index)
-    recording.roots.push_back(Value::of(cpu.prebuilt(index)));
+  run_from_fresh_heap(machine, input, recording);
   return recording;
+}
+
+std::optional<Difference> first_difference(const Cpu& cpu, const Recording& recording,
+                                           const Cpu& other_cpu, const Recording& other) {
+  const Snapshot heap(cpu, recording.roots);
+  const Snapshot other_heap(other_cpu, other.roots);
+  for (std::size_t cell = 0; cell < std::min(heap.size(), other_heap.size()); ++cell) {
+    if (without_address(heap.text(cell)) != without_address(other_heap.text(cell)))
+      return {{recording.name_of(cpu, heap.path_to(cell)), heap.text(cell), other_heap.text(cell)}};
+  }
+  if (heap.size() != other_heap.size())
+    return {{"the layout of an object", heap.joined(), other_heap.joined()}};
+
+  const auto [call, other_call] = std::ranges::mismatch(recording.stub_calls, other.stub_calls);
+  const bool has_call = call != recording.stub_calls.end();
+  const bool other_has_call = other_call != other.stub_calls.end();
+  if (!has_call && !other_has_call) return std::nullopt;
+  return {{"a call of a stub", has_call ? *call : kNoMoreCalls,
+           other_has_call ? *other_call : kNoMoreCalls}};
 }
 
 Answer::Block raw_block_at(const Cpu& cpu, Int address) {

@@ -47,9 +47,18 @@ struct Recording {
   [[nodiscard]] std::string name_of(const Cpu& cpu, const Snapshot::Path& path) const;
 };
 
-// Resets the machine first. The refs that this gives are good until its next run.
+// Sets the outcome and the roots, whose refs are good until the machine's next run.
+void run_from_fresh_heap(Machine& machine, const Input& input, Recording& recording);
+
+// The same, with the calls of stubs and of the `replayed` natives.
 Recording record(Machine& machine, const Input& input,
                  const absl::flat_hash_set<const Function*>& replayed);
+
+// In the heaps, or else in the calls of stubs.
+std::optional<Difference> first_difference(const Cpu& cpu, const Recording& recording,
+                                           const Cpu& other_cpu, const Recording& other);
+
+std::vector<Value> arguments_of_call(const Cpu& cpu);
 
 Answer::Block raw_block_at(const Cpu& cpu, Int address);
 
