@@ -5,15 +5,16 @@ from typing import Callable, Dict, Tuple
 def labels(size):
     # type: (int) -> str
     return '.jitcode main\nint_copy $0 -> %i0\n' + ''.join(
-        'goto_if_not_int_lt %%i0, $0, L%d\nint_return $-1\nL%d:\nint_add %%i0, $1 -> %%i0\n' % (k, k)
-        for k in range(size)) + 'int_return %i0\n'
+        'goto_if_not_int_lt %%i0, $0, L%d\nint_return $-1\nL%d:\nint_add %%i0, $1 -> %%i0\n'
+        % (k, k) for k in range(size)) + 'int_return %i0\n'
 
 
 def jitcodes(size):
     # type: (int) -> str
     return '.jitcode f0\nint_return $0\n' + ''.join(
         ".jitcode %s\ninline_call_r_i <JitCode 'f%d'>, R[] -> %%i0\nint_add %%i0, $1 -> %%i0\n"
-        'int_return %%i0\n' % ('f%d' % k if k < size else 'main', k - 1) for k in range(1, size + 1))
+        'int_return %%i0\n' % ('f%d' % k if k < size else 'main', k - 1)
+        for k in range(1, size + 1))
 
 
 def classes(size):

@@ -166,9 +166,9 @@ class Bench:
         slowdowns = {}  # type: Dict[str, Dict[str, float]]
         for row in read_sizes():
             rows = json.loads(output_of([
-                JITCODE, 'bench', export(BENCH / 'workloads' / (row['name'] + '.py')), row['small_n'],
-                '--engine', 'default', '--each-optimization', '--json', '--min-time', '0.01',
-                '--rounds', str(self.rounds)]))['engines']
+                JITCODE, 'bench', export(BENCH / 'workloads' / (row['name'] + '.py')),
+                row['small_n'], '--engine', 'default', '--each-optimization', '--json',
+                '--min-time', '0.01', '--rounds', str(self.rounds)]))['engines']
             for other in rows[1:]:
                 slowdowns.setdefault(other['name'], {})[row['name']] = (
                     other['seconds'] / rows[0]['seconds'])

@@ -250,10 +250,12 @@ void Reader::read(const fs::path& path, std::string bytes, JitcodeHead bare) {
         is_utf16 ? "save it as UTF-8" : "give a dump or a .jit file");
     return;
   }
-  if (text.size() > limits::kLinesPerFile && std::cmp_greater(std::ranges::count(text, '\n'), limits::kLinesPerFile)) {
-    diagnostics_->error(sources, {index, 0, 0},
-                        fmt::format("this file is past the limit of {} lines", limits::kLinesPerFile),
-                        "split it, and `.include` the parts");
+  if (text.size() > limits::kLinesPerFile &&
+      std::cmp_greater(std::ranges::count(text, '\n'), limits::kLinesPerFile)) {
+    diagnostics_->error(
+        sources, {index, 0, 0},
+        fmt::format("this file is past the limit of {} lines", limits::kLinesPerFile),
+        "split it, and `.include` the parts");
     return;
   }
   File(*this, path, index, std::move(bare)).read();

@@ -22,7 +22,9 @@ struct Forms {
       add(base, {std::string_view("sss", kInputs)});
       if (kInputs == 2) add(base, {"sc"});
       base.is_negated = true;
-      if (kInputs == 0 || !info(kOp).has(Role::label) || info(kOp).result != Kind::void_ || opposite_of(kOp)) return;
+      if (kInputs == 0 || !info(kOp).has(Role::label) || info(kOp).result != Kind::void_ ||
+          opposite_of(kOp))
+        return;
       add(base, {std::string_view("sss", kInputs)});
       if (kInputs == 2) add(base, {"sc"});
     }

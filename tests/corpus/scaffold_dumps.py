@@ -58,7 +58,8 @@ def main():
         in_parallel('testing under --gc-stress',
                     [('test', '--gc-stress', batch) for batch in batches])
         verdicts = [output.splitlines()[-1].split(', ') for output in in_parallel(
-            'comparing with RPython', [('diff', batch) for batch in batches[:options.diff // size]])]
+            'comparing with RPython',
+            [('diff', batch) for batch in batches[:options.diff // size]])]
 
     tests, covered, ops = (sum(count[key] for count in counts)
                            for key in ['passed', 'covered', 'instructions'])

@@ -58,8 +58,8 @@ class DrillWriter {
         "2{} }}, {{ }}, {{ }}]\n"
         "{}.stub see\n.jitcode callee\nint_return $7\n"
         ".jitcode main\n{}{}{}goto start\nstart:\n{}{}",
-        box_members_, entry_members_, choose("{Box|Crate}", *dice_), box_values_, entry_values_, entry_values_, objects_, proofs_,
-        allocation_, fillers_, body_, exits_);
+        box_members_, entry_members_, choose("{Box|Crate}", *dice_), box_values_, entry_values_,
+        entry_values_, objects_, proofs_, allocation_, fillers_, body_, exits_);
     for (int test = 0; test < kDrillTests; ++test) text += write_test();
     return text;
   }
@@ -219,7 +219,7 @@ class DrillWriter {
       proofs_ += fmt::format("raise $box\ncatch_exception {0}_caught\n{0}_caught:\n", part.member);
     }
     if (recipe.text.find("{label}") != std::string::npos && !part.form.is_negated)
- exits_ += part.member + ":\n" + way_out();
+      exits_ += part.member + ":\n" + way_out();
 
     const bool makes_array = part.form.action == Action::allocate_array;
     std::string type = makes_array ? part.given.type : part.first.type;
