@@ -1,4 +1,8 @@
-"""Modules with many of one thing. The `main` of each returns its size."""
+"""Modules with many of one thing. The `main` of each returns its size.
+
+usage: growth.py NAME SIZE FILE
+"""
+import sys
 from typing import Callable, Dict, Tuple
 
 
@@ -50,3 +54,7 @@ MODULES = {
     'prebuilt objects': (prebuilt_objects, 50000),
     'switch cases': (switch_cases, 50000),
 }  # type: Dict[str, Tuple[Callable[[int], str], int]]
+
+if __name__ == '__main__':
+    with open(sys.argv[3], 'w') as file:
+        file.write(MODULES[sys.argv[1]][0](int(sys.argv[2])))

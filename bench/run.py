@@ -151,10 +151,11 @@ class Bench:
     def growth(self):
         # type: () -> None
         module = PEERS / 'growth.jit'
-        for name, (module_of, usual) in MODULES.items():
+        for name, (_, usual) in MODULES.items():
             usages = []
             for size in [usual, 10 * usual]:
-                module.write_text(module_of(size))
+                # A child's peak memory starts from its parent's, so another process writes it.
+                output_of([sys.executable, str(BENCH / 'growth.py'), name, str(size), str(module)])
                 usages.append(min(measure([JITCODE, 'run', str(module)], str(size))
                                   for _ in range(self.rounds)))
             time, memory = (large / small for small, large in zip(*usages))
