@@ -59,8 +59,8 @@ Exit benchmark(CommandLine& line) {
   line.option("-o,--output", "FILE", output, "Also write a .svg chart, or a .json file");
   line.explain("Arguments are as for `run`. Speed is relative to the first engine.");
   line.parse();
-  if (!(timing.min_seconds > 0 && timing.min_seconds <= 3600))
-    return refuse("--min-time must be above 0, and at most 3600");
+  const bool is_in_range = timing.min_seconds > 0 && timing.min_seconds <= 3600;  // and no NaN
+  if (!is_in_range) return refuse("--min-time must be above 0, and at most 3600");
   if (!output.empty() && output.extension() != ".svg" && output.extension() != ".json")
     return refuse("the output must be a .svg or a .json file");
 

@@ -101,10 +101,12 @@ void add_splitting(CommandLine& line, Options& options) {
     const std::pair<std::string, std::string> parts = absl::StrSplit(text, absl::MaxSplits('/', 1));
     Shard& shard = options.shard;
     if (!absl::SimpleAtoi(parts.first, &shard.index) ||
-        !absl::SimpleAtoi(parts.second, &shard.count) || --shard.index >= shard.count) {
+        !absl::SimpleAtoi(parts.second, &shard.count) || shard.index == 0 ||
+        shard.index > shard.count) {
       throw Finished{refuse(fmt::format("`{}` is no shard", text),
                             "write K/N, with K from 1 to N, such as --shard 2/4")};
     }
+    --shard.index;
   };
   line.option_calling("--shard", "K/N", set_shard, "Do only the K-th of N equal parts");
 }

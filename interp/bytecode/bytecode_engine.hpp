@@ -58,15 +58,15 @@ class BytecodeEngine : public Engine {
   BytecodeCursor follow(Flow flow, const std::uint8_t* op, const std::uint8_t* end);
 
  protected:
-  // Calls `step` on a copy of the cursor, until that returns false.
-  virtual void loop(const BytecodeCursor& start) = 0;
-
   [[nodiscard]] Observer* observer() const { return options_.observer; }
 
   // Of the op at the cursor. If the observer stands in for it, moves the cursor and returns true.
   bool tell_observer(BytecodeCursor& cursor);
 
  private:
+  // Calls `step` on a copy of the cursor, until that returns false.
+  virtual void loop(const BytecodeCursor& start) = 0;
+
   struct Frame {
     const Jitcode* code = nullptr;
     std::uint32_t jitcode = 0;

@@ -24,7 +24,7 @@ JITCODE_HANDLER void handle(const std::uint8_t* pc, BytecodeCursor& cursor,
   JITCODE_TAIL return kHandlers[*cursor.pc](cursor.pc, cursor, engine);
 }
 
-const std::array<Handler, kOpCount> kHandlers =
+constexpr std::array<Handler, kOpCount> kHandlers =
     []<std::size_t... kOps>(std::index_sequence<kOps...> /*ops*/) {
       return std::array<Handler, kOpCount>{handle<static_cast<Op>(kOps)>...};
     }(std::make_index_sequence<kOpCount>());

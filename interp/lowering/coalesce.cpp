@@ -100,7 +100,7 @@ void coalesce(Lowerer& /*lowerer*/, Routine& routine) {
   std::vector<Variable> settled;
   for (Variable variable = 0; variable < routine.variables.size(); ++variable) {
     if (!groups.is_used(variable) || groups.leader_of(variable) != variable) continue;
-    const auto takes_it = [&](Variable other) { return groups.try_to_merge(other, variable); };
+    const auto takes_it = [&](Variable leader) { return groups.try_to_merge(leader, variable); };
     if (std::ranges::none_of(settled, takes_it)) settled.push_back(variable);
   }
 

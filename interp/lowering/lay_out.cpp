@@ -26,9 +26,9 @@ void lay_out(Lowerer& /*lowerer*/, Routine& routine) {
 
     Node& last = nodes.back();
     std::uint32_t onward = block.last + 1;
-    if (last.op == Op::goto_ && comes_next(last.target))
+    if (last.op == Op::goto_ && comes_next(last.target)) {
       nodes.pop_back();
-    else if (last.falls_through() && !comes_next(onward)) {
+    } else if (last.falls_through() && !comes_next(onward)) {
       // If both ways need a jump, the likelier gets the branch.
       if (last.is_branch() && (comes_next(last.target) || block.successors[0] == *number + 1))
         last.invert(std::exchange(onward, last.target));

@@ -20,7 +20,7 @@ void peel(Routine& routine, const ControlFlow& flow, Loop loop) {
     const Block& block = flow.blocks[number];
     for (std::uint32_t index = block.first; index <= block.last; ++index) {
       copy_of[index] = routine.size();
-      routine.nodes.push_back(Node(routine.nodes[index]));
+      routine.nodes.push_back(routine.nodes[index]);
     }
     if (routine.nodes[block.last].falls_through())
       routine.nodes.push_back(routine.nodes[block.last].as_goto(block.last + 1));

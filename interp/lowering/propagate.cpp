@@ -75,7 +75,8 @@ class Propagation {
 
     const std::optional<Expression> expression = expression_of(node, access);
     if (node.is_branch() && expression) {
-      facts_.learn(known, *expression, Input::of_int((edge == Edge::jump) == node.is_negated));
+      facts_.learn(known, *expression,
+                   Input::of_int((edge == Edge::jump) == node.is_negated ? 1 : 0));
     } else if (edge != Edge::next || node.has_unknown_input() || node.reads(node.result)) {
       return;
     } else if (node.is_copy()) {
@@ -124,7 +125,8 @@ class Propagation {
     if (!is_test || !node_.inputs[0].is_variable() || node_.inputs[1] != Input::of_int(0)) return;
     const Expression* const compare = facts_.origin_of(known, node_.inputs[0].variable());
     if (compare == nullptr) return;
-    const auto found = std::ranges::find(kBranchesOf, compare->op, &std::pair<Op, Op>::first);
+    const auto* const found =
+        std::ranges::find(kBranchesOf, compare->op, &std::pair<Op, Op>::first);
     if (found == kBranchesOf.end()) return;
     const bool wants_false = std::exchange(node_.op, found->second) == Op::goto_if_not_int_eq;
     node_.inputs.assign(compare->operands.begin(),

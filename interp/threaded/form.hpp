@@ -109,7 +109,7 @@ class Sequence {
   constexpr Sequence() = default;
   constexpr Sequence(std::initializer_list<Form> forms)  // NOLINT(*-explicit-*)
       : size_(forms.size()) {
-    std::copy(forms.begin(), forms.end(), forms_.begin());
+    std::copy_n(forms.begin(), forms.size(), forms_.begin());
   }
 
   [[nodiscard]] constexpr std::span<const Form> forms() const { return {forms_.data(), size_}; }

@@ -14,7 +14,7 @@ JITCODE_HANDLER void finish_run(JITCODE_STATE);
 JITCODE_HANDLER void count_dispatch(JITCODE_STATE);
 
 // The entry is called from here, by a frame with one slot for the result.
-const Site kNowhere;
+const Site kNowhere;  // NOLINT(bugprone-throwing-static-initialization): it allocates nothing
 constexpr std::array<Step, 2> kHost = {{{}, {.handler = finish_run, .site = &kNowhere}}};
 constexpr std::size_t kEntryFrame = 1 + kHeaderSlots;
 

@@ -8,8 +8,8 @@ using enum Action;
 using enum Op;
 using enum Scalar;
 
+// NOLINTNEXTLINE(*-c-arrays): too long to deduce an std::array
 constexpr Sequence kAll[] = {
-// NOLINT(*-c-arrays): too long to deduce an std::array
 #include <jitcode/interp/threaded/superinstructions.def>
 };
 

@@ -47,6 +47,7 @@ class BodyWriter {
 
   std::string write() && {
     std::vector<std::string> parameters;
+    parameters.reserve(self_->parameters.size());
     for (const Sort* const sort : self_->parameters)
       parameters.push_back(format_register(scope_.add(*sort, sort->name == "depth")));
     for (Scope::Variable& parameter : scope_.from(0)) parameter.is_unread = false;

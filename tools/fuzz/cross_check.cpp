@@ -99,11 +99,11 @@ Difference explain(Machine& reference, Machine& other, const Input& input) {
   other.cpu().output = [&](std::string_view text) { outputs[1] += text; };
   const Recording expected = bridge::record(reference, input, {});
   const Recording actual = bridge::record(other, input, {});
-  const Difference outcomes = {"the outcome", summarize(reference.cpu(), expected.outcome),
-                               summarize(other.cpu(), actual.outcome)};
+  Difference outcomes = {"the outcome", summarize(reference.cpu(), expected.outcome),
+                         summarize(other.cpu(), actual.outcome)};
   if (outcomes.ours != outcomes.theirs) return outcomes;
-  const Difference frames = {"the backtrace", frames_of(reference.program(), expected.outcome),
-                             frames_of(other.program(), actual.outcome)};
+  Difference frames = {"the backtrace", frames_of(reference.program(), expected.outcome),
+                       frames_of(other.program(), actual.outcome)};
   if (frames.ours != frames.theirs) return frames;
   if (auto found = first_difference(reference.cpu(), expected, other.cpu(), actual)) return *found;
   if (outputs[0] != outputs[1]) return {"the output", outputs[0], outputs[1]};

@@ -1,7 +1,6 @@
 #include <jitcode/tools/fuzz/judge.hpp>
 
 #include <cstdio>
-#include <cstring>
 #include <type_traits>
 
 #include <jitcode/tools/fuzz/generator.hpp>
@@ -24,7 +23,7 @@ std::string bytes_of(const Plain& value) {
 template <class Plain>
 Plain from_bytes(std::string_view bytes) {
   Plain value;
-  std::memcpy(&value, bytes.data(), sizeof value);
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
   return value;
 }
 

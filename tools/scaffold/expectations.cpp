@@ -187,6 +187,7 @@ std::vector<std::optional<Expectation>> record_expectations(
     const std::shared_ptr<const Program>& program, const Code& code, const SetUp& set_up) {
   Recorder recorder(program, code);
   std::vector<std::optional<Expectation>> expectations;
+  expectations.reserve(set_up.tests.size());
   auto test = static_cast<std::uint32_t>(program->tests.size() - set_up.tests.size());
   for (const SetUp::Test& own : set_up.tests) expectations.push_back(recorder.record(test++, own));
   return expectations;

@@ -5,6 +5,8 @@
 #include <limits>
 
 #include <boost/container/static_vector.hpp>
+#include <boost/range/algorithm/unique.hpp>
+#include <boost/range/algorithm_ext/erase.hpp>
 
 namespace jitcode::scaffold {
 namespace {
@@ -55,9 +57,9 @@ class Solver {
       values_.clear();
       for (TermId term = 0; term < term_count_; ++term) values_.push_back(term_at(term).value);
       for (int move = 0; move < kMovesPerRound; ++move) {
-        const auto failing = std::find_if(goals_.rbegin(), goals_.rend(), [&](const auto& goal) {
-          return !goal.holds_for(values_[goal.term]);
-        });
+        const auto failing = std::ranges::find_if(
+            goals_.rbegin(), goals_.rend(),
+            [&](const auto& goal) { return !goal.holds_for(values_[goal.term]); });
         if (failing == goals_.rend()) return choices();
         is_tidy_ = round == 0 && move < kMovesPerRound / 2;
         visits_ = 0;
@@ -160,7 +162,7 @@ class Solver {
       words[at] = guess;
       return guess == current || evaluate(term.op, words) != wanted;
     };
-    guesses.erase(std::remove_if(guesses.begin(), guesses.end(), misses), guesses.end());
+    boost::remove_erase_if(guesses, misses);
     put_in_order(guesses, kind);
     return guesses;
   }
@@ -170,7 +172,7 @@ class Solver {
     std::ranges::sort(guesses, {}, [&](Word guess) {
       return std::tuple(inputs_->with_identity(guess) == kNone, oddness(guess, kind), guess);
     });
-    guesses.erase(std::unique(guesses.begin(), guesses.end()), guesses.end());
+    boost::erase(guesses, boost::unique<boost::return_found_end>(guesses));
     if (!is_tidy_ && guesses.size() > 1 && pick(2) == 0)
       std::swap(guesses[0], guesses[pick(guesses.size())]);
   }

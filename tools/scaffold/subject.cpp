@@ -34,6 +34,7 @@ void include_callees(const Bytecode& dump, const std::vector<Listing>& listings,
   JitcodeIndex index;
   for (const Listing& listing : listings) index.add(listing);
   std::vector<bool> is_included;
+  is_included.reserve(listings.size());
   for (const Listing& listing : listings)
     is_included.push_back(listing.origin != JitcodeHead::Origin::library);
   std::vector<std::uint32_t> callers;
