@@ -15,6 +15,8 @@ target_compile_definitions(unit_tests PRIVATE JITCODE_TESTS="${CMAKE_CURRENT_SOU
 # Optimising the tests themselves would only make the build slower.
 target_compile_options(unit_tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit_tests)
+add_test(NAME tail-calls COMMAND unit_tests [tail-calls])
+set_tests_properties(tail-calls PROPERTIES LABELS optimised)
 
 # A program apart, since it stands in for the threaded engine's slow path.
 add_executable(handler_tests interp/handlers_test.cpp)
@@ -60,7 +62,8 @@ if(JITCODE_SHARED)
   endif()
   add_test(NAME corpus-check COMMAND jitcode check ${corpus})
   add_test(NAME corpus-round-trip COMMAND unit_tests [corpus])
-  set_tests_properties(corpus-round-trip PROPERTIES ENVIRONMENT JITCODE_CORPUS=${corpus})
+  set_tests_properties(corpus-round-trip PROPERTIES
+    ENVIRONMENT JITCODE_CORPUS=${corpus} LABELS optimised)
   add_bridge_test(scaffold $<TARGET_FILE:Python3::Interpreter> -B
                   ${CMAKE_CURRENT_SOURCE_DIR}/corpus/scaffold_dumps.py ${corpus} --count 300 --diff 60)
 endif()

@@ -43,3 +43,7 @@ foreach(file IN LISTS export_tests)
 endforeach()
 
 add_bridge_test(conformance ${rpython} -m jitcode_bridge.conformance quick)
+
+# The longest start first, so that no core is idle at the end.
+set_tests_properties(bridge-export-programs bridge-diff-snippets bridge-conformance bridge-set-up
+  PROPERTIES COST 100)

@@ -2,7 +2,7 @@
 import json
 import xml.etree.ElementTree
 
-from support.command import CommandTest
+from support.command import IS_OPTIMISED, CommandTest
 
 QUICK = ['--rounds', 2, '--min-time', 0.001]
 
@@ -23,7 +23,8 @@ class BenchTest(CommandTest):
         results = self.bench(self.write('f.jit', COUNTDOWN), 100)
         self.assertEqual(results['ops'], 201)
         dispatches = {row['name']: row['dispatches'] for row in results['engines']}
-        self.assertLess(dispatches.pop('default'), 201)
+        # A debug build has few superinstructions.
+        self.assertLess(dispatches.pop('default'), 201 if IS_OPTIMISED else 202)
         self.assertEqual(dispatches, {'switch': 301, 'goto': 301, 'tail': 301, 'threaded': 201})
         first = results['engines'][0]
         for row in results['engines']:

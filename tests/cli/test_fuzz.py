@@ -1,10 +1,9 @@
 """`jitcode fuzz` and `jitcode shrink`, and ports under `--against`."""
 import json
-import os
 import shlex
 import sys
 
-from support.command import ROOT, CommandTest
+from support.command import IS_OPTIMISED, ROOT, CommandTest
 
 PORT = ROOT / 'examples/port/port.py'
 XOR = '.test main(6, 3) == 5\n.jitcode main\nint_xor %i0, %i1 -> %i0\nint_return %i0\n'
@@ -19,11 +18,11 @@ class FuzzTest(CommandTest):
         return json.loads(self.jitcode('fuzz', '--json', *arguments, **options).stdout)
 
     def test_the_engines_agree(self):
-        count = 20_000 if os.environ.get('JITCODE_CONFIG') == 'Release' else 600
+        count = 20_000 if IS_OPTIMISED else 600
         counts = self.counts('--count', count)
         self.assertGreater(counts['engines']['agreed'], 0.98 * count)
         self.assertGreater(counts['ops'], 0.5 * counts['all_ops'])
-        if count > 10_000:
+        if IS_OPTIMISED:
             self.assertEqual(counts['ops'], counts['all_ops'])
 
     def test_the_split_changes_nothing(self):

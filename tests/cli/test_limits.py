@@ -3,10 +3,8 @@ import os
 import resource
 import unittest
 
-from support.command import CommandTest
+from support.command import IS_OPTIMISED, CommandTest
 
-# AddressSanitizer needs terabytes of addresses.
-IS_OPTIMISED = os.environ.get('JITCODE_CONFIG') == 'Release'
 MALLOC = ('residual_call_ir_i $<* fn malloc>, I[%i0], R[], '
           '<CallDescr(i) EF=5 OS_RAW_MALLOC_VARSIZE_CHAR> -> %i1\n')
 COUNT_DOWN = 'again:\n{}int_sub %i0, $1 -> %i0\ngoto_if_not_int_le %i0, $0, again\nint_return $7\n'
@@ -14,7 +12,7 @@ COUNT_DOWN = 'again:\n{}int_sub %i0, $1 -> %i0\ngoto_if_not_int_le %i0, $0, agai
 
 def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
-    if IS_OPTIMISED:
+    if IS_OPTIMISED:  # AddressSanitizer needs terabytes of addresses
         resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 
 

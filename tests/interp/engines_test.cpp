@@ -179,7 +179,7 @@ std::string endless_caller(const Jitcode& callee) {
       result == Kind::void_ ? "" : " -> " + format_register({result, 99}));
 }
 
-TEST_CASE("each op can be run over and over on a small stack") {
+TEST_CASE("each op can be run over and over on a small stack", "[.tail-calls]") {
   MachineOptions options = on_each_engine();
   options.fuel = 30'000;
   std::size_t endless = 0;

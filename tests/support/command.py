@@ -7,6 +7,7 @@ import textwrap
 import unittest
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
+IS_OPTIMISED = os.environ.get('JITCODE_CONFIG') == 'Release'
 
 
 class CommandTest(unittest.TestCase):
