@@ -49,6 +49,7 @@ class BlackholeOracle final : public Oracle {
         options_(options.machine),
         recorder_(program->bytecode),
         observed_(program, options_.observed_by(recorder_)) {
+    python.prepare_for_module();
     const Json loaded = python.ask({{"command", "load_module"}, {"module", module_data(*program)}});
     for (const Json& address : loaded.at("replayed"))
       replayed_.insert(program->function_at(address));

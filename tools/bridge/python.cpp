@@ -40,12 +40,21 @@ std::string render_error(const Json& error) {
 
 }  // namespace
 
-Python::Python() : process_({find_launcher(), "-m", "jitcode_bridge"}) {}
+Python::Python() { start(); }
+
+void Python::start() {
+  process_.emplace(std::vector<std::string>{find_launcher(), "-m", "jitcode_bridge"});
+}
+
+void Python::prepare_for_module() {
+  constexpr std::size_t kModulesPerProcess = 1000;
+  if (++modules_ % kModulesPerProcess == 0) start();
+}
 
 Json Python::ask(const Json& request) {
-  const std::optional<std::string> line = process_.ask(request.dump());
+  const std::optional<std::string> line = process_->ask(request.dump());
   if (!line) {
-    const int status = process_.end();
+    const int status = process_->end();
     if (WIFEXITED(status) && WEXITSTATUS(status) == kRefusedByLauncher) throw Failure{};
     fail(WIFSIGNALED(status) ? "Python " + describe_ending(status) : "Python ended with no answer");
   }

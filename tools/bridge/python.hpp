@@ -1,6 +1,7 @@
 // The Python 2 process that runs bridge/ inside RPython. It answers one JSON request at a time.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,8 +21,14 @@ class Python {
   // Throws Failure.
   Json ask(const Json& request);
 
+  // RPython keeps every type that it has made, so now and then this starts a new process.
+  void prepare_for_module();
+
  private:
-  Process process_;
+  void start();
+
+  std::optional<Process> process_;
+  std::size_t modules_ = 0;
 };
 
 // JSON holds only Unicode, so bytes travel as the code points of Latin-1.
