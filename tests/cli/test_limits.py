@@ -77,7 +77,7 @@ class InputLimitsTest(CappedTest):
         path = self.folder / 'f.jit'
         path.write_bytes(b'int_return $7\n#'.ljust(256 << 20, b'x'))
         self.assertEqual(self.result(path), '7')
-        os.truncate(path, 1 << 40)
+        os.truncate(path, 1 << 31)
         for file in [path, '/dev/zero']:
             self.assertIn('256 MiB', self.refusal('check', file))
 
